@@ -1,0 +1,103 @@
+//! The built-in landscapes. A new one is a file here and a line in [`BUILTINS`].
+
+mod griewank;
+mod rastrigin;
+mod rosenbrock;
+mod schaffer_f6;
+mod sphere;
+
+use lanes::prelude::*;
+
+use crate::{Fault, Landscape, Request};
+
+pub const BUILTINS: &[Builtin] = &[
+    sphere::BUILTIN,
+    rastrigin::BUILTIN,
+    griewank::BUILTIN,
+    rosenbrock::BUILTIN,
+    schaffer_f6::BUILTIN,
+];
+
+pub fn builtin(name: &str) -> Option<&'static Builtin> {
+    BUILTINS.iter().find(|builtin| builtin.name == name)
+}
+
+/// A built-in landscape and its defaults. Its least value is 0.
+#[derive(Debug)]
+pub struct Builtin {
+    pub name: &'static str,
+    /// The function, as a user would type it for `formula`.
+    pub formula: &'static str,
+    pub dims: usize,
+    pub min_dims: usize,
+    pub domain: [f64; 2],
+    /// The default goal, for a number of dimensions.
+    pub goal: fn(usize) -> f64,
+    /// Every coordinate of the optimum.
+    pub optimum: f64,
+    /// Whether the optimum is the least value over all space, and not only over the domain.
+    pub optimum_is_global: bool,
+    construct: fn(usize) -> Box<dyn Landscape>,
+}
+
+impl Builtin {
+    pub fn build(&self, dims: usize) -> Box<dyn Landscape> {
+        (self.construct)(dims)
+    }
+}
+
+/// A landscape written for one block of points.
+trait Function: Send + Sync {
+    /// `x` holds a vector for each coordinate. See [`Request::ceilings`] for `ceiling`.
+    fn block<S: Simd>(&self, simd: S, x: &[f64], ceiling: S::f64s) -> S::f64s;
+
+    /// See [`Landscape::reach`].
+    fn reach(&self, _value: f64) -> f64 {
+        f64::INFINITY
+    }
+}
+
+struct Blockwise<F>(F);
+
+impl<F: Function> Blockwise<F> {
+    #[inline(always)]
+    fn each_block<S: Simd>(&self, simd: S, request: Request<'_>) {
+        let n = S::f64s::LEN;
+        let block_len = n * request.points.layout.dims;
+        let mut rest = request.points.data;
+        for (ceiling, value) in
+            request.ceilings.chunks_exact(n).zip(request.values.chunks_exact_mut(n))
+        {
+            let block;
+            (block, rest) = rest.split_at(block_len);
+            self.0.block(simd, block, load(simd, ceiling)).store_slice(value);
+        }
+    }
+}
+
+impl<F: Function> Landscape for Blockwise<F> {
+    fn evaluate(&self, request: Request<'_>) -> Result<(), Fault> {
+        dispatch!(request.points.layout.level, simd => self.each_block(simd, request));
+        Ok(())
+    }
+
+    fn reach(&self, value: f64) -> f64 {
+        self.0.reach(value)
+    }
+}
+
+/// Σx² of a block.
+#[inline(always)]
+fn squares<S: Simd>(simd: S, x: &[f64]) -> S::f64s {
+    let mut sum = splat(simd, 0.0);
+    for x in x.chunks_exact(S::f64s::LEN) {
+        let x = load(simd, x);
+        sum = x.mul_add_precise(x, sum);
+    }
+    sum
+}
+
+/// The reach of a function that is at least Σx², with room for rounding.
+fn reach_of_squares(value: f64) -> f64 {
+    1.01 * value.max(0.0).sqrt() + 1e-100
+}

@@ -1,0 +1,28 @@
+use lanes::prelude::*;
+
+use super::{Blockwise, Builtin, Function, reach_of_squares, squares};
+
+pub const BUILTIN: Builtin = Builtin {
+    name: "sphere",
+    formula: "sum(x[i]^2)",
+    dims: 30,
+    min_dims: 1,
+    domain: [-100.0, 100.0],
+    goal: |_| 0.01,
+    optimum: 0.0,
+    optimum_is_global: true,
+    construct: |_| Box::new(Blockwise(Sphere)),
+};
+
+struct Sphere;
+
+impl Function for Sphere {
+    #[inline(always)]
+    fn block<S: Simd>(&self, simd: S, x: &[f64], _ceiling: S::f64s) -> S::f64s {
+        squares(simd, x)
+    }
+
+    fn reach(&self, value: f64) -> f64 {
+        reach_of_squares(value)
+    }
+}
