@@ -1,1 +1,35 @@
+//! When does a PSO particle settle? Bounds, exact growth rates, and simulations that check them.
+//!
+//! With its attractors p and g frozen, a particle's offset obeys ξₜ₊₁ = (1 + ω − θ)ξₜ − ωξₜ₋₁, where
+//! θ = c1·r1 + c2·r2. Its mean grows by [`order1_radius`] a step, its mean square by
+//! [`order2_radius`], and the logarithm of a typical path by [`lyapunov_exponent`]. The module
+//! [`luo`] holds the continuous model of Luo (2012).
+//!
+//! ```
+//! use lanes::Seed;
+//! use stability::{Bound, Effort, Setting, measure_order2_radius, order2_radius};
+//!
+//! // Inside Luo's bound, yet the mean square grows by 45% a step.
+//! let setting = Setting::symmetric(0.4, 2.3);
+//! assert!(Bound::Luo.contains(setting) && !Bound::Order2.contains(setting));
+//! assert!((order2_radius(setting) - 1.452).abs() < 0.001);
+//!
+//! let measured = measure_order2_radius(setting, Effort::Map, Seed(1));
+//! assert!((measured.value - 1.452).abs() < 0.015);
+//! ```
 
+mod bound;
+mod estimate;
+mod growth;
+pub mod luo;
+mod lyapunov;
+mod moments;
+mod recurrence;
+mod setting;
+
+pub use bound::Bound;
+pub use estimate::{Effort, Estimate};
+pub use growth::measure_order2_radius;
+pub use lyapunov::lyapunov_exponent;
+pub use moments::{order1_matrix, order1_radius, order2_matrix, order2_radius};
+pub use setting::Setting;
