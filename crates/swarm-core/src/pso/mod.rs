@@ -1,0 +1,148 @@
+//! Particle swarm optimisation with an inertia weight (Shi and Eberhart 1998):
+//!
+//! ```text
+//! v ← ω·v + c1·r1·(p − x) + c2·r2·(g − x)        x ← x + v
+//! ```
+//!
+//! r1 and r2 are uniform in [0, 1), drawn anew for each coordinate. p and g change once an
+//! iteration, after all particles have moved.
+
+mod foresight;
+mod swarm;
+mod topology;
+
+use landscape::Layout;
+use lanes::prelude::*;
+use lanes::{Draw, Seed};
+use strum::VariantNames;
+
+pub(crate) use self::swarm::Swarm;
+pub use self::topology::Topology;
+use crate::{
+    Algorithm, Boundary, Kind, Optimiser, Parameter, Search, Setting, Task, Value, VelocityInit,
+};
+
+/// Clerc and Kennedy's constriction setting.
+const OMEGA: f64 = 0.7298;
+pub(crate) const PULL: f64 = 1.49618;
+
+pub(crate) const INERTIA: Parameter =
+    Parameter::number("omega", Kind::ANY, OMEGA, "inertia weight ω");
+pub(crate) const C1: Parameter =
+    Parameter::number("c1", Kind::ANY, PULL, "pull towards the member's own best");
+pub(crate) const C2: Parameter =
+    Parameter::number("c2", Kind::ANY, PULL, "pull towards the swarm's best");
+pub(crate) const V_MAX: Parameter = Parameter {
+    key: "v_max",
+    kind: Kind::NOT_NEGATIVE,
+    default: Value::OFF,
+    help: "limit on each coordinate of the velocity, in domain widths",
+};
+
+pub const PSO: Algorithm = Algorithm {
+    name: "pso",
+    summary: "particle swarm; phi sets c1 and c2 together",
+    family: "pso",
+    parameters: &[
+        Parameter::PARTICLES,
+        INERTIA,
+        C1,
+        C2,
+        Parameter {
+            key: "omega_end",
+            default: Value::OFF,
+            help: "ω in the last iteration, reached linearly",
+            ..INERTIA
+        },
+        Parameter::choice("topology", Topology::VARIANTS, "whose best a particle follows"),
+        Boundary::PARAMETER,
+        V_MAX,
+        Parameter::choice("v_init", &["zero", "uniform"], "initial velocities"),
+    ],
+    presets: &[],
+    build: |setting| Ok(Box::new(Pso::of(setting))),
+};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pso {
+    pub particles: usize,
+    pub omega: f64,
+    pub c1: f64,
+    pub c2: f64,
+    pub omega_end: Option<f64>,
+    pub topology: Topology,
+    pub boundary: Boundary,
+    pub v_max: Option<f64>,
+    pub v_init: VelocityInit,
+}
+
+impl Default for Pso {
+    fn default() -> Self {
+        Self::of(&PSO.defaults())
+    }
+}
+
+impl Pso {
+    pub(crate) fn of(setting: &Setting) -> Self {
+        Self {
+            particles: setting.particles(),
+            omega: setting.number("omega"),
+            c1: setting.number("c1"),
+            c2: setting.number("c2"),
+            omega_end: setting.optional("omega_end"),
+            topology: setting.choice("topology"),
+            boundary: setting.choice("boundary"),
+            v_max: setting.optional("v_max"),
+            v_init: setting.choice("v_init"),
+        }
+    }
+
+    /// The weights of an iteration: ω is `omega` in the first and `omega_end` in the last.
+    #[inline]
+    fn weights(&self, iteration: u64, budget: u64) -> Weights {
+        let omega = match self.omega_end {
+            Some(end) if budget > 1 => {
+                self.omega + (end - self.omega) * ((iteration - 1) as f64 / (budget - 1) as f64)
+            }
+            _ => self.omega,
+        };
+        Weights { omega, c1: self.c1, c2: self.c2 }
+    }
+
+    /// Whether inertia alone can never speed a particle up.
+    fn is_damped(&self) -> bool {
+        self.omega.abs() <= 1.0 && self.omega_end.is_none_or(|end| end.abs() <= 1.0)
+    }
+}
+
+impl Optimiser for Pso {
+    fn population(&self, _dims: usize) -> usize {
+        self.particles
+    }
+
+    fn start<'a>(&'a self, task: &'a Task<'a>, layout: Layout, seed: Seed) -> Box<dyn Search + 'a> {
+        Box::new(Swarm::new(self, task, layout, seed))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Weights {
+    pub omega: f64,
+    pub c1: f64,
+    pub c2: f64,
+}
+
+impl Weights {
+    /// ω·v + c1·r1·to_own + c2·r2·to_best.
+    #[inline(always)]
+    pub fn velocity<S: Simd>(
+        self,
+        v: S::f64s,
+        to_own: S::f64s,
+        to_best: S::f64s,
+        draw: Draw<S>,
+    ) -> S::f64s {
+        let own = draw.high(self.c1).mul_add_precise(to_own, v * self.omega);
+        draw.low(self.c2).mul_add_precise(to_best, own)
+    }
+}

@@ -1,0 +1,160 @@
+//! The state of a PSO run and the kernel that moves it.
+
+use landscape::{Batch, Fault, Layout, Points};
+use lanes::prelude::*;
+use lanes::{Seed, Streams, Xoshiro};
+
+use super::topology::Informants;
+use super::{Pso, Weights};
+use crate::boundary::Confiner;
+use crate::{Evaluator, Init, Outcome, Search, Task, start};
+
+/// Iterations between two sweeps for negligible velocities.
+const FLUSH_INTERVAL: u64 = 64;
+/// A velocity this much smaller than its coordinate is lost in every sum that it enters.
+const NEGLIGIBLE: f64 = 1e-100;
+
+pub(crate) struct Swarm<'a> {
+    pub(super) pso: &'a Pso,
+    pub(super) task: &'a Task<'a>,
+    pub x: Batch,
+    pub v: Batch,
+    /// First coordinates draw from streams of their own, so that they can be run ahead alone.
+    pub(super) first_streams: Streams,
+    other_streams: Streams,
+    /// None for the global topology.
+    pub(super) informants: Option<Informants>,
+    /// The velocity limit of each coordinate; empty for none.
+    limits: Vec<f64>,
+    confiner: Confiner<'a>,
+    /// Running ahead is known to fail up to this iteration.
+    pub(super) unforeseeable_until: u64,
+}
+
+impl<'a> Swarm<'a> {
+    pub fn new(pso: &'a Pso, task: &'a Task<'a>, layout: Layout, seed: Seed) -> Self {
+        let domain = task.domain;
+        let mut other_streams = Streams::new(seed.child(0), layout.count, layout.width);
+        let limits =
+            |v_max: f64| domain.sides.iter().map(|[low, high]| v_max * (high - low)).collect();
+        Self {
+            pso,
+            task,
+            x: start::positions(Init::Uniform, domain, layout, &mut other_streams),
+            v: start::velocities(pso.v_init, domain, layout, &mut other_streams),
+            first_streams: Streams::new(seed.child(1), layout.count, layout.width),
+            other_streams,
+            informants: Informants::new(pso.topology, layout, seed.child(2)),
+            limits: pso.v_max.map(limits).unwrap_or_default(),
+            confiner: Confiner::new(pso.boundary, domain, layout, seed),
+            unforeseeable_until: 0,
+        }
+    }
+
+    /// Updates every velocity and position.
+    pub fn fly(&mut self, iteration: u64, evaluator: &Evaluator<'_>) {
+        let weights = self.pso.weights(iteration, self.task.iterations);
+        let level = self.task.level;
+        if let Some(informants) = &mut self.informants {
+            informants.update(iteration, evaluator);
+        }
+        match (self.informants.is_some(), self.pso.v_max.is_some()) {
+            (false, false) => {
+                dispatch!(level, s => self.fly_blocks::<_, false, false>(s, weights, evaluator))
+            }
+            (false, true) => {
+                dispatch!(level, s => self.fly_blocks::<_, false, true>(s, weights, evaluator))
+            }
+            (true, false) => {
+                dispatch!(level, s => self.fly_blocks::<_, true, false>(s, weights, evaluator))
+            }
+            (true, true) => {
+                dispatch!(level, s => self.fly_blocks::<_, true, true>(s, weights, evaluator))
+            }
+        }
+        if iteration.is_multiple_of(FLUSH_INTERVAL) && self.pso.is_damped() {
+            dispatch!(level, simd => flush_velocities(simd, &self.x, &mut self.v));
+        }
+    }
+
+    #[inline(always)]
+    fn fly_blocks<S: Simd, const LOCAL: bool, const LIMITED: bool>(
+        &mut self,
+        simd: S,
+        weights: Weights,
+        evaluator: &Evaluator<'_>,
+    ) {
+        let n = S::f64s::LEN;
+        let best = evaluator.best_position();
+        let block_len = n * best.len();
+        let own_positions = &evaluator.own_positions()[..];
+        let informants = self.informants.as_ref().map_or(&[][..], Informants::starts);
+        let limits = &self.limits[..];
+        let (mut xs, mut vs, mut ps) = (&mut self.x[..], &mut self.v[..], own_positions);
+        let states = self.first_streams.blocks::<S>().zip(self.other_streams.blocks::<S>());
+        for (block, (first_state, other_state)) in states.enumerate() {
+            let (x, v, p);
+            (x, xs) = xs.split_at_mut(block_len);
+            (v, vs) = vs.split_at_mut(block_len);
+            (p, ps) = ps.split_at(block_len);
+            let starts = if LOCAL { &informants[block * n..][..n] } else { informants };
+            let vectors = x.chunks_exact_mut(n).zip(v.chunks_exact_mut(n)).zip(p.chunks_exact(n));
+            let mut coordinates = vectors.zip(best).enumerate();
+            for (state, count) in [(first_state, 1), (other_state, best.len() - 1)] {
+                let mut rng = Xoshiro::load(simd, state);
+                for _ in 0..count {
+                    let Some((dim, (((x_slot, v_slot), p), &g))) = coordinates.next() else {
+                        break;
+                    };
+                    let g = if LOCAL {
+                        S::f64s::from_fn(
+                            simd,
+                            #[inline(always)]
+                            |lane| own_positions[starts[lane] + dim * n],
+                        )
+                    } else {
+                        splat(simd, g)
+                    };
+                    let x = load(simd, x_slot);
+                    let mut v =
+                        weights.velocity(load(simd, v_slot), load(simd, p) - x, g - x, rng.draw());
+                    if LIMITED {
+                        // With v as the second operand, every instruction set passes NaN on.
+                        let limit = splat(simd, limits[dim]);
+                        v = (-limit).max(limit.min(v));
+                    }
+                    v.store_slice(v_slot);
+                    (x + v).store_slice(x_slot);
+                }
+                rng.store(state);
+            }
+        }
+    }
+}
+
+/// Zeroes velocities that would otherwise decay into subnormals, which are slow on many CPUs.
+#[inline(always)]
+fn flush_velocities<S: Simd>(simd: S, x: &[f64], v: &mut [f64]) {
+    let n = S::f64s::LEN;
+    for (x, slot) in x.chunks_exact(n).zip(v.chunks_exact_mut(n)) {
+        let v = load(simd, slot);
+        let negligible = v.abs().simd_lt(load(simd, x).abs() * NEGLIGIBLE);
+        negligible.select(splat(simd, 0.0), v).store_slice(slot);
+    }
+}
+
+impl Search for Swarm<'_> {
+    fn positions(&self) -> Points<'_> {
+        self.x.points()
+    }
+
+    fn step(&mut self, iteration: u64, evaluator: &mut Evaluator<'_>) -> Result<(), Fault> {
+        self.fly(iteration, evaluator);
+        self.confiner.confine(&mut self.x);
+        evaluator.evaluate(self.x.points(), None)
+    }
+
+    fn foresee(&mut self, iteration: u64, evaluator: &Evaluator<'_>) -> Option<Outcome> {
+        dispatch!(self.task.level, simd => self.look_ahead(simd, iteration, evaluator))
+    }
+}

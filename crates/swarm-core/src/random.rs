@@ -1,0 +1,50 @@
+//! Random search: the floor that any algorithm should beat.
+
+use landscape::{Batch, Domain, Fault, Layout, Points};
+use lanes::{Seed, Streams};
+
+use crate::{Algorithm, Evaluator, Init, Optimiser, Parameter, Search, Task, start};
+
+pub const RANDOM: Algorithm = Algorithm {
+    name: "random",
+    summary: "uniform random search",
+    family: "random",
+    parameters: &[Parameter::PARTICLES],
+    presets: &[],
+    build: |setting| Ok(Box::new(Random { particles: setting.particles() })),
+};
+
+/// Each iteration draws `particles` new points, uniformly in the domain.
+#[derive(Clone, Copy, Debug)]
+pub struct Random {
+    pub particles: usize,
+}
+
+impl Optimiser for Random {
+    fn population(&self, _dims: usize) -> usize {
+        self.particles
+    }
+
+    fn start<'a>(&'a self, task: &'a Task<'a>, layout: Layout, seed: Seed) -> Box<dyn Search + 'a> {
+        let mut streams = Streams::new(seed, layout.count, layout.width);
+        let points = start::positions(Init::Uniform, task.domain, layout, &mut streams);
+        Box::new(Draws { domain: task.domain, points, streams })
+    }
+}
+
+struct Draws<'a> {
+    domain: &'a Domain,
+    points: Batch,
+    streams: Streams,
+}
+
+impl Search for Draws<'_> {
+    fn positions(&self) -> Points<'_> {
+        self.points.points()
+    }
+
+    fn step(&mut self, _iteration: u64, evaluator: &mut Evaluator<'_>) -> Result<(), Fault> {
+        start::scatter(Init::Uniform, &self.domain.sides, &mut self.points, &mut self.streams);
+        evaluator.evaluate(self.points.points(), None)
+    }
+}
