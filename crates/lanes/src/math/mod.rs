@@ -1,10 +1,46 @@
 //! Elementary functions on vectors, with the same bits at every SIMD level.
+//!
+//! [`sin`], [`cos`], [`tan`], [`exp`], [`ln`] and [`pow`] are within 5 ulps for every argument,
+//! and no lane affects another.
 
+mod exponential;
+mod radians;
+#[cfg(test)]
+mod tests;
 mod trig;
 
+pub use exponential::{exp, ln, pow};
+pub use radians::{cos, sin, tan};
 pub use trig::{cos_pi, sin_pi_squared};
 
 use crate::prelude::*;
+
+/// 1.5 × 2⁵². Adding it rounds a number to a whole one, which the low bits of the sum then hold.
+const ROUNDER: f64 = (3u64 << 51) as f64;
+
+/// `fast` in the lanes of `valid`, and `slow` of the arguments in the others.
+#[inline(always)]
+fn patched<S: Simd, const N: usize>(
+    fast: S::f64s,
+    valid: S::mask64s,
+    arguments: [S::f64s; N],
+    slow: fn([f64; N]) -> f64,
+) -> S::f64s {
+    #[cold]
+    #[inline(never)]
+    fn patch<S: Simd, const N: usize>(
+        mut values: S::f64s,
+        valid: u64,
+        arguments: [S::f64s; N],
+        slow: fn([f64; N]) -> f64,
+    ) -> S::f64s {
+        for lane in (0..S::f64s::LEN).filter(|lane| valid >> lane & 1 == 0) {
+            values[lane] = slow(arguments.map(|argument| argument[lane]));
+        }
+        values
+    }
+    if valid.all_true() { fast } else { patch::<S, N>(fast, valid.to_bitmask(), arguments, slow) }
+}
 
 /// c₀ + c₁z + c₂z² + …, as two Horner chains in z² to halve the latency.
 #[inline(always)]

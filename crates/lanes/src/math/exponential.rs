@@ -1,0 +1,103 @@
+//! Exponentials, logarithms and powers.
+
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
+
+use super::{ROUNDER, patched, polynomial};
+use crate::prelude::*;
+
+/// What [`LN_2`] lacks of ln 2.
+const LN_2_REST: f64 = 2.3190468138462996e-17;
+
+/// (eʳ − 1 − r)/r² on |r| ≤ 0.347, fitted at Chebyshev nodes. Error 1.2e-16.
+const EXP_TAIL: [f64; 10] = [
+    0.5000000000000001,
+    0.16666666666666669,
+    0.04166666666662374,
+    0.008333333333330032,
+    0.0013888888917406447,
+    0.00019841269863201828,
+    2.4801520996825697e-05,
+    2.7557268229963227e-06,
+    2.76202305675069e-07,
+    2.5100494788905042e-08,
+];
+
+/// (2 atanh s − 2s)/s³ on |s| ≤ 0.1717 in powers of s², fitted likewise. Error 3.3e-16.
+const LN_TAIL: [f64; 7] = [
+    0.666666666666667,
+    0.3999999999989819,
+    0.28571428626570206,
+    0.2222221103781659,
+    0.18182896183483085,
+    0.15331487235865734,
+    0.14619343453512615,
+];
+
+/// The largest |y ln x| at which the logarithm is still precise enough for xʸ.
+const LARGEST_POWER: f64 = 64.0;
+
+/// eˣ, never above 1 for x ≤ 0.
+#[inline(always)]
+pub fn exp<S: Simd>(x: S::f64s) -> S::f64s {
+    // Beyond these limits the result is 0 or ∞ already.
+    let limited = x.min(710.0).max(-746.0);
+    let k = limited.mul_add_precise(LOG2_E, ROUNDER) - ROUNDER;
+    let r = k.mul_add_precise(-LN_2_REST, k.mul_add_precise(-LN_2, limited));
+    let fraction = (r * r).mul_add_precise(polynomial::<S, _>(r, &EXP_TAIL), r) + 1.0;
+    // In two factors, as 2ᵏ itself may overflow or be subnormal.
+    let half = k.mul_add_precise(0.5, ROUNDER) - ROUNDER;
+    x.is_nan().select(x, fraction * two_to_the::<S>(half) * two_to_the::<S>(k - half))
+}
+
+#[inline(always)]
+fn two_to_the<S: Simd>(whole: S::f64s) -> S::f64s {
+    S::f64s::from_bits((whole + (ROUNDER + 1023.0)).to_bits() << 52)
+}
+
+/// ln x.
+#[inline(always)]
+pub fn ln<S: Simd>(x: S::f64s) -> S::f64s {
+    let (head, tail) = ln_in_two_parts::<S>(x);
+    patched::<S, _>(head + tail, is_positive_normal::<S>(x), [x], |[x]| libm::log(x))
+}
+
+/// xʸ, with the special cases of C's `pow`.
+#[inline(always)]
+pub fn pow<S: Simd>(x: S::f64s, y: S::f64s) -> S::f64s {
+    let (head, tail) = ln_in_two_parts::<S>(x);
+    let logarithm = head + tail;
+    let exponent = y * logarithm;
+    let rest =
+        y.mul_add_precise((head - logarithm) + tail, y.mul_add_precise(logarithm, -exponent));
+    let power = exp::<S>(exponent);
+    let ordinary = is_positive_normal::<S>(x) & exponent.abs().simd_le(LARGEST_POWER);
+    patched::<S, _>(power.mul_add_precise(rest, power), ordinary, [x, y], |[x, y]| libm::pow(x, y))
+}
+
+#[inline(always)]
+fn is_positive_normal<S: Simd>(x: S::f64s) -> S::mask64s {
+    x.simd_ge(f64::MIN_POSITIVE) & x.simd_le(f64::MAX)
+}
+
+/// Two numbers whose sum is ln x to about 58 bits, for a positive normal x.
+///
+/// With x = 2ᵏm and √½ ≤ m < √2, ln x = k ln 2 + 2 atanh s, where s = (m − 1)/(m + 1).
+#[inline(always)]
+fn ln_in_two_parts<S: Simd>(x: S::f64s) -> (S::f64s, S::f64s) {
+    const FRACTION_BITS: u64 = (1 << 52) - 1;
+    let lifted = x.to_bits() + (1f64.to_bits() - FRAC_1_SQRT_2.to_bits());
+    let k = S::f64s::from_bits((lifted >> 52) | ROUNDER.to_bits()) - (ROUNDER + 1023.0);
+    let f = S::f64s::from_bits((lifted & FRACTION_BITS) + FRAC_1_SQRT_2.to_bits()) - 1.0;
+
+    let inverse = splat(x.token(), 1.0) / (f + 2.0);
+    let s = f * inverse;
+    let s_rest = s.mul_add_precise(-f, f - (s + s)) * inverse;
+    let square = s * s;
+    let correction = s_rest * square.mul_add_precise(2.0, 2.0);
+    let series = (s * square).mul_add_precise(polynomial::<S, _>(square, &LN_TAIL), correction);
+
+    let octaves = k * LN_2;
+    let octaves_rest = k.mul_add_precise(LN_2_REST, k.mul_add_precise(LN_2, -octaves));
+    let head = octaves + (s + s);
+    (head, ((octaves - head) + (s + s)) + octaves_rest + series)
+}

@@ -1,0 +1,115 @@
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use rand::RngExt;
+
+use super::*;
+use crate::{Seed, available_levels};
+
+#[derive(Clone, Copy, Debug)]
+enum Function {
+    Sin,
+    Cos,
+    Tan,
+    Exp,
+    Ln,
+    Pow,
+}
+
+impl Function {
+    fn plain(self, [x, y]: [f64; 2]) -> f64 {
+        match self {
+            Self::Sin => x.sin(),
+            Self::Cos => x.cos(),
+            Self::Tan => x.tan(),
+            Self::Exp => x.exp(),
+            Self::Ln => x.ln(),
+            Self::Pow => x.powf(y),
+        }
+    }
+
+    #[inline(always)]
+    fn on_lanes<S: Simd>(self, simd: S, arguments: &[[f64; 2]]) -> Vec<f64> {
+        let mut values = Vec::new();
+        for chunk in arguments.chunks(S::f64s::LEN) {
+            let x = S::f64s::from_fn(simd, |lane| chunk[lane % chunk.len()][0]);
+            let y = S::f64s::from_fn(simd, |lane| chunk[lane % chunk.len()][1]);
+            let value = match self {
+                Self::Sin => sin::<S>(x),
+                Self::Cos => cos::<S>(x),
+                Self::Tan => tan::<S>(x),
+                Self::Exp => exp::<S>(x),
+                Self::Ln => ln::<S>(x),
+                Self::Pow => pow::<S>(x, y),
+            };
+            values.extend(&value.as_slice()[..chunk.len()]);
+        }
+        values
+    }
+
+    fn at(self, level: Level, arguments: &[[f64; 2]]) -> Vec<f64> {
+        dispatch!(level, simd => self.on_lanes(simd, arguments))
+    }
+}
+
+fn ulps_apart(a: f64, b: f64) -> u64 {
+    if a.is_nan() && b.is_nan() { 0 } else { a.to_bits().abs_diff(b.to_bits()) }
+}
+
+/// Ordinary, huge, tiny and special arguments, mixed so that they share vectors.
+fn arguments() -> Vec<[f64; 2]> {
+    let sizes = [0.0, 5e-324, 1e-310, 0.5, 1.0, 2.0, 3.0, PI, 709.7, 709.8, 745.1, 745.2, 1e300];
+    let sizes = sizes.into_iter().chain([f64::MAX, f64::INFINITY, f64::NAN]);
+    let special: Vec<f64> = sizes.flat_map(|size| [size, -size]).collect();
+    let mut all: Vec<_> =
+        special.iter().flat_map(|&x| special.iter().map(move |&y| [x, y])).collect();
+    let mut rng = Seed(1).rng();
+    for _ in 0..20_000 {
+        let y = rng.random_range(-1.0..1.0) * 10f64.powf(rng.random_range(-1.0..3.0));
+        all.push([rng.random_range(-10.0..10.0), y]);
+        all.push([rng.random_range(0.5..2.0), y]);
+        all.push([rng.random_range(-750.0..750.0), y]);
+        all.push([10f64.powf(rng.random_range(-15.0..15.0)), y]);
+        all.push([f64::from(rng.random::<i32>() >> rng.random_range(0..30)) * FRAC_PI_2, y]);
+        all.push([f64::from_bits(rng.random()), y]);
+        all.push([special[rng.random_range(0..special.len())], y]);
+    }
+    all
+}
+
+#[test]
+fn functions_are_within_a_few_ulps_and_the_same_at_every_level() {
+    use Function::*;
+    let arguments = arguments();
+    for (function, ulps) in [(Sin, 3), (Cos, 3), (Tan, 5), (Exp, 1), (Ln, 1), (Pow, 4)] {
+        let values = function.at(Level::new(), &arguments);
+        for (&at, &value) in arguments.iter().zip(&values) {
+            let plain = function.plain(at);
+            assert!(ulps_apart(value, plain) <= ulps, "{function:?}{at:?}: {value} for {plain}");
+        }
+        for level in available_levels() {
+            let others = function.at(level, &arguments);
+            assert!(values.iter().zip(others).all(|(&a, b)| ulps_apart(a, b) == 0), "{function:?}");
+        }
+    }
+}
+
+#[test]
+fn landmarks_are_exact() {
+    use Function::*;
+    let landmarks = [
+        (Sin, 0.0, 0.0),
+        (Sin, FRAC_PI_2, 1.0),
+        (Cos, 0.0, 1.0),
+        (Cos, PI, -1.0),
+        (Cos, 2.0 * PI, 1.0),
+        (Exp, 0.0, 1.0),
+        (Exp, -800.0, 0.0),
+        (Exp, 800.0, f64::INFINITY),
+        (Ln, 1.0, 0.0),
+        (Pow, 2.0, 8.0),
+        (Pow, 10.0, 1000.0),
+    ];
+    for (function, x, value) in landmarks {
+        assert_eq!(function.at(Level::new(), &[[x, 3.0]]), [value], "{function:?}({x})");
+    }
+}
