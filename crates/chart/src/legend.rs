@@ -1,0 +1,135 @@
+//! The key to a figure's classes and labelled layers.
+
+use crate::canvas::{Anchor, Canvas, Lettering};
+use crate::colour_map::ColourMap;
+use crate::geometry::{Point, Rect};
+use crate::style::{Colour, MUTED, Marker, NO_DATA, Pen, class_colour, series_colour, tint};
+use crate::text::Font;
+use crate::{Figure, Layer, Palette};
+
+const KEY_WIDTH: f64 = 34.0;
+const KEY_GAP: f64 = 8.0;
+const COLUMN_GAP: f64 = 18.0;
+const ROW_HEIGHT: f64 = 19.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Key {
+    Swatch { fill: Colour, edge: Colour },
+    Line(Pen, Option<Marker>),
+    Marker(Marker),
+}
+
+/// Entries in columns that fit a given width.
+pub struct Legend {
+    /// An entry without a key is a heading.
+    entries: Vec<(Option<Key>, String)>,
+    rows: usize,
+    column_widths: Vec<f64>,
+}
+
+impl Legend {
+    /// Uses as few columns as leave the legend no higher than `height`, or as many as fit `width`.
+    pub fn new(figure: &Figure, colours: &ColourMap, [width, height]: [f64; 2]) -> Self {
+        let room = width - KEY_WIDTH - KEY_GAP;
+        let entries: Vec<_> = entries(figure, colours)
+            .into_iter()
+            .map(|(key, label)| (key, font(key).fit(label, room)))
+            .collect();
+        let widths: Vec<f64> = entries
+            .iter()
+            .map(|(key, label)| key.map_or(0.0, |_| KEY_WIDTH + KEY_GAP) + font(*key).width(label))
+            .collect();
+        let columns = |rows: usize| -> Vec<f64> {
+            widths.chunks(rows).map(|column| column.iter().copied().fold(0.0, f64::max)).collect()
+        };
+        let fits = |&rows: &usize| {
+            columns(rows).iter().map(|width| width + COLUMN_GAP).sum::<f64>() <= width + COLUMN_GAP
+        };
+        let most = entries.len().max(1);
+        let least = ((height / ROW_HEIGHT) as usize).clamp(1, most);
+        let rows = (least..most).find(fits).unwrap_or(most);
+        Self { column_widths: columns(rows), entries, rows }
+    }
+
+    pub fn height(&self) -> f64 {
+        self.rows.min(self.entries.len()) as f64 * ROW_HEIGHT
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, [mut left, top]: Point) {
+        for (column, width) in self.entries.chunks(self.rows).zip(&self.column_widths) {
+            for (row, (key, label)) in column.iter().enumerate() {
+                let y = top + (row as f64 + 0.5) * ROW_HEIGHT;
+                let indent = key.map_or(0.0, |_| KEY_WIDTH + KEY_GAP);
+                canvas.text(label, [left + indent, y], Lettering::new(font(*key), Anchor::Start));
+                if let Some(key) = key {
+                    key.draw(canvas, Rect::sized([left, y - 6.0], [KEY_WIDTH, 12.0]));
+                }
+            }
+            left += width + COLUMN_GAP;
+        }
+    }
+}
+
+impl Key {
+    fn of(layer: &Layer) -> Option<(Self, &str)> {
+        let swatch = |fill, series| Self::Swatch { fill, edge: series_colour(series) };
+        let (key, label) = match layer {
+            Layer::Cells(_) => return None,
+            Layer::Dots(dots) if dots.values.is_empty() => {
+                (Self::Marker(Marker::of_series(dots.series)), &dots.label)
+            }
+            Layer::Dots(dots) => (
+                Self::Marker(Marker { fill: MUTED, ..Marker::of_series(dots.series) }),
+                &dots.label,
+            ),
+            Layer::Line(line) => {
+                let pen = Pen::of_line(line);
+                let marker = Marker { fill: pen.colour, ..Marker::of_series(line.series) };
+                (Self::Line(pen, line.markers.then_some(marker)), &line.label)
+            }
+            Layer::Overlay(curve) => (Self::Line(Pen::of_overlay(curve.style), None), &curve.label),
+            Layer::Boxes(b) => (swatch(tint(series_colour(b.series)), b.series), &b.label),
+            Layer::Bars(bars) => (swatch(series_colour(bars.series), bars.series), &bars.label),
+            Layer::Intervals(all) => (Self::Marker(Marker::of_series(all.series)), &all.label),
+        };
+        (!label.is_empty()).then_some((key, label))
+    }
+
+    fn draw(self, canvas: &mut Canvas, area: Rect) {
+        match self {
+            Self::Swatch { fill, edge } => {
+                let swatch = Rect { left: area.left + 6.0, right: area.right - 6.0, ..area };
+                canvas.polygon(&swatch.corners(), fill, Some(edge));
+            }
+            Self::Line(pen, marker) => {
+                canvas.stroke(&[[area.at([0.03, 0.5]), area.at([0.97, 0.5])]], pen);
+                if let Some(marker) = marker {
+                    canvas.marker(area.centre(), marker);
+                }
+            }
+            Self::Marker(marker) => canvas.marker(area.centre(), marker),
+        }
+    }
+}
+
+fn font(key: Option<Key>) -> Font {
+    Font { bold: key.is_none(), ..Font::SMALL }
+}
+
+fn entries<'a>(figure: &'a Figure, colours: &'a ColourMap) -> Vec<(Option<Key>, &'a str)> {
+    let swatch = |fill| Some(Key::Swatch { fill, edge: fill });
+    let mut entries = Vec::new();
+    if let Palette::Classes(names) = &colours.scale.palette {
+        let heading = colours.scale.label.as_str();
+        entries.extend((!heading.is_empty()).then_some((None, heading)));
+        entries
+            .extend(names.iter().enumerate().map(|(k, name)| (swatch(class_colour(k)), &**name)));
+    }
+    entries.extend(colours.has_gaps.then_some((swatch(NO_DATA), "no data")));
+    for (key, label) in figure.panels.iter().flat_map(|panel| &panel.layers).filter_map(Key::of) {
+        if !entries.contains(&(Some(key), label)) {
+            entries.push((Some(key), label));
+        }
+    }
+    entries
+}

@@ -1,0 +1,101 @@
+//! Dots, lines and overlays.
+
+use std::collections::HashSet;
+
+use super::Plot;
+use crate::canvas::rounded;
+use crate::geometry::Point;
+use crate::style::{MUTED, Marker, Pen};
+use crate::{Dots, Hotspots, Line, Overlay, Polyline};
+
+impl Plot<'_> {
+    pub(super) fn dots(&mut self, dots: &Dots) {
+        // Dots shrink until together they would cover about a third of the area.
+        let share = self.area.width() * self.area.height() / dots.points.len() as f64;
+        let radius = (0.33 * share.sqrt()).clamp(1.2, 4.0);
+        let colours = self.colours;
+        let marker = |index: usize| {
+            let mut marker = Marker { radius, ..Marker::of_series(dots.series) };
+            if !dots.values.is_empty() {
+                marker.fill = colours.colour(dots.values.get(index).copied().unwrap_or(f64::NAN));
+                marker.edge = Some(MUTED);
+            }
+            Marker { edge: marker.edge.filter(|_| radius > 2.5), ..marker }
+        };
+        self.markers(&dots.points, &dots.ids, marker);
+    }
+
+    pub(super) fn line(&mut self, line: &Line) {
+        let pen = Pen::of_line(line);
+        let shaped = |points: Polyline| if line.step { stepped(&points) } else { points };
+        let stretches = line.band.split(|entry| entry.iter().any(|value| value.is_nan()));
+        for stretch in stretches {
+            let edge =
+                |k: usize| shaped(stretch.iter().map(|entry| [entry[0], entry[k]]).collect());
+            let outline = edge(1).into_iter().chain(edge(2).into_iter().rev());
+            let corners = self.area.clip_polygon(outline.map(|point| self.place(point)).collect());
+            self.canvas.shade(&corners, pen.colour);
+        }
+        let paths: Vec<Polyline> = line.paths.iter().cloned().map(shaped).collect();
+        self.curves(&paths, pen);
+
+        let marker = Marker { fill: pen.colour, ..Marker::of_series(line.series) };
+        if line.markers {
+            self.markers(&line.paths.concat(), &line.ids, |_| marker);
+        } else {
+            // A point with no neighbour would leave no trace.
+            let runs = line.paths.iter().flat_map(|path| path.split(|&point| !is_finite(point)));
+            let lone: Polyline = runs.filter(|run| run.len() == 1).map(|run| run[0]).collect();
+            self.markers(&lone, &[], |_| Marker { radius: 2.4, ..marker });
+            self.hotspots(&line.paths.concat(), &line.ids);
+        }
+    }
+
+    pub(super) fn overlay(&mut self, overlay: &Overlay) {
+        self.curves(&overlay.paths, Pen::of_overlay(overlay.style));
+    }
+
+    fn curves(&mut self, paths: &[Polyline], pen: Pen) {
+        let runs = paths.iter().flat_map(|path| path.split(|&point| !is_finite(point)));
+        let placed =
+            runs.map(|run| run.iter().map(|&point| self.place(point)).collect::<Polyline>());
+        let parts: Vec<Polyline> = placed.flat_map(|run| self.area.clip_line(&run)).collect();
+        self.canvas.stroke(&parts, pen);
+    }
+
+    fn markers(&mut self, points: &[Point], ids: &[u32], marker: impl Fn(usize) -> Marker) {
+        // A marker that a later one all but covers is left out, which limits the size of the SVG.
+        let mut taken = HashSet::new();
+        let mut shown = self.visible(points);
+        shown.reverse();
+        shown.retain(|(_, at)| taken.insert(at.map(|length| length as i64)));
+        for (index, at) in shown.into_iter().rev() {
+            self.canvas.marker(at, marker(index));
+        }
+        self.hotspots(points, ids);
+    }
+
+    fn hotspots(&mut self, points: &[Point], ids: &[u32]) {
+        let shown = self.visible(&points[..points.len().min(ids.len())]);
+        if !shown.is_empty() {
+            let [x, y] = [0, 1].map(|side| shown.iter().map(|(_, at)| rounded(at[side])).collect());
+            let ids = shown.iter().map(|&(index, _)| ids[index]).collect();
+            self.canvas.hotspots.push(Hotspots::Points { x, y, ids });
+        }
+    }
+
+    /// The index and place of each point that lies within the axes.
+    fn visible(&self, points: &[Point]) -> Vec<(usize, Point)> {
+        let places = points.iter().map(|&point| self.place(point)).enumerate();
+        places.filter(|&(_, at)| self.area.contains(at)).collect()
+    }
+}
+
+fn is_finite([x, y]: Point) -> bool {
+    x.is_finite() && y.is_finite()
+}
+
+fn stepped(points: &[Point]) -> Polyline {
+    let corners = points.windows(2).flat_map(|pair| [pair[0], [pair[1][0], pair[0][1]]]);
+    corners.chain(points.last().copied()).collect()
+}
