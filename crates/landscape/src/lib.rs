@@ -12,12 +12,16 @@
 mod batch;
 mod domain;
 mod fence;
+mod formula;
 mod functions;
+mod transform;
 
 pub use batch::{Batch, Layout, Points};
 pub use domain::Domain;
 pub use fence::Fenced;
+pub use formula::{Formula, FormulaError};
 pub use functions::{BUILTINS, Builtin, builtin};
+pub use transform::Transform;
 
 use lanes::{Aligned, Level};
 

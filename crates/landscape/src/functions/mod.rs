@@ -1,10 +1,15 @@
 //! The built-in landscapes. A new one is a file here and a line in [`BUILTINS`].
 
+mod ackley;
+mod ellipsoid;
 mod griewank;
+mod levy;
 mod rastrigin;
 mod rosenbrock;
 mod schaffer_f6;
+mod schwefel;
 mod sphere;
+mod zakharov;
 
 use lanes::prelude::*;
 
@@ -16,6 +21,11 @@ pub const BUILTINS: &[Builtin] = &[
     griewank::BUILTIN,
     rosenbrock::BUILTIN,
     schaffer_f6::BUILTIN,
+    ackley::BUILTIN,
+    schwefel::BUILTIN,
+    levy::BUILTIN,
+    zakharov::BUILTIN,
+    ellipsoid::BUILTIN,
 ];
 
 pub fn builtin(name: &str) -> Option<&'static Builtin> {

@@ -1,0 +1,50 @@
+//! One evaluation of a swarm: built in, typed as a formula, shifted and rotated.
+
+use criterion::{Bencher, Criterion, Throughput, criterion_group, criterion_main};
+use landscape::{BUILTINS, Batch, Domain, Fenced, Formula, Landscape, Layout, Request, Transform};
+use lanes::{Aligned, Level, Seed};
+
+const PARTICLES: usize = 30;
+
+fn evaluate(bencher: &mut Bencher<'_>, landscape: &dyn Landscape, domain: &Domain) {
+    let layout = Layout::new(Level::new(), PARTICLES, domain.dims());
+    let mut batch = Batch::filled(layout, 0.0);
+    let origin = vec![0.0; domain.dims()];
+    for particle in 0..PARTICLES {
+        let inside = Transform::draw(Seed(particle as u64), domain, &origin, true, false).optimum;
+        batch.set_point(particle, &inside);
+    }
+    let ceilings = layout.per_point(f64::INFINITY);
+    let mut values = layout.per_point(0.0);
+    let mut scratch = Aligned::filled(0.0, landscape.scratch_len(layout));
+    bencher.iter(|| {
+        let (values, scratch) = (&mut *values, &mut *scratch);
+        landscape.evaluate(Request { points: batch.points(), ceilings: &ceilings, values, scratch })
+    });
+}
+
+fn landscapes(criterion: &mut Criterion) {
+    for dims in [2, 10, 1000] {
+        let mut group = criterion.benchmark_group(format!("landscape/{dims}-D"));
+        group.throughput(Throughput::Elements((PARTICLES * dims) as u64));
+        for builtin in BUILTINS {
+            let domain = Domain::cube(builtin.domain, dims);
+            let inner = Formula::parse(builtin.formula).unwrap().build(dims).unwrap();
+            let typed = Fenced { inner, domain: domain.clone() };
+            let built_in = builtin.build(dims);
+            group.bench_function(builtin.name, |b| evaluate(b, &*built_in, &domain));
+            let name = format!("{} as a formula", builtin.name);
+            group.bench_function(name, |b| evaluate(b, &typed, &domain));
+        }
+        let sphere = landscape::builtin("sphere").unwrap();
+        let domain = Domain::cube(sphere.domain, dims);
+        for (name, rotate) in [("sphere shifted", false), ("sphere rotated", true)] {
+            let transform = Transform::draw(Seed(1), &domain, &vec![0.0; dims], true, rotate);
+            let moved = transform.apply(sphere.build(dims));
+            group.bench_function(name, |b| evaluate(b, &*moved, &domain));
+        }
+    }
+}
+
+criterion_group!(benches, landscapes);
+criterion_main!(benches);

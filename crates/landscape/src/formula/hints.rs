@@ -1,0 +1,111 @@
+//! Messages for the parser's errors, with a guess at what was meant.
+
+use super::FormulaError;
+use super::functions::FUNCTIONS;
+use super::tokens::{Kind, Token};
+
+pub fn known_names() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.iter().map(|(name, _)| *name).chain(["sum", "prod", "pi", "e", "n", "x"])
+}
+
+/// A value should have started at `found`.
+pub fn no_value(found: &Token<'_>) -> FormulaError {
+    let text = found.text;
+    let message = match found.kind {
+        Kind::End => "the formula ends too soon; add a value, such as `x[1]`".into(),
+        Kind::Number(_) => format!("`{text}` is too large; numbers go up to 1.7e308"),
+        Kind::Superscript(_) | Kind::Symbol('*' | '/' | '^' | ',' | ':' | ')' | ']') => {
+            format!("a value is missing before `{text}`; add one, or remove the `{text}`")
+        }
+        _ => misplaced_symbol(found),
+    };
+    FormulaError::new(found.column, message)
+}
+
+/// An operator should have followed a value at `found`.
+pub fn no_operator(found: &Token<'_>) -> FormulaError {
+    let text = found.text;
+    let message = match found.kind {
+        Kind::Number(_) | Kind::Name(_) | Kind::Symbol('(') => {
+            format!("an operator is missing before `{text}`; to multiply, write `*`")
+        }
+        Kind::Symbol(')' | ']') => format!("this `{text}` closes nothing; open it or remove it"),
+        _ => misplaced_symbol(found),
+    };
+    FormulaError::new(found.column, message)
+}
+
+fn misplaced_symbol(found: &Token<'_>) -> String {
+    let fix = match found.kind {
+        Kind::Symbol('[' | '{' | '}') => "group with round brackets",
+        Kind::Symbol('|') => "write `abs(…)`",
+        Kind::Symbol('%') => "write `mod(a, b)`",
+        Kind::Symbol('√') => "write `sqrt(…)`",
+        Kind::Symbol('Σ' | '∑') => "write `sum(…)`",
+        Kind::Symbol('Π' | '∏') => "write `prod(…)`",
+        Kind::Symbol(',') => "write decimals with a point, as in `0.5`",
+        Kind::Symbol('=') => "give only the right-hand side",
+        Kind::Symbol(':') => "for a range, write `sum(i = 1..n, x[i])`",
+        _ => "the operators are + - * / ^",
+    };
+    format!("`{}` cannot stand here; {fix}", found.text.escape_debug())
+}
+
+/// `closing` should have stood at `found`.
+pub fn unclosed(opening: &Token<'_>, closing: char, found: &Token<'_>) -> FormulaError {
+    let Token { text, column, .. } = *opening;
+    match found.kind {
+        Kind::End => {
+            FormulaError::new(column, format!("this `{text}` is never closed; add `{closing}`"))
+        }
+        Kind::Symbol(')' | ']') => FormulaError::new(
+            found.column,
+            format!("the `{text}` at column {column} is still open; close it with `{closing}`"),
+        ),
+        _ => no_operator(found),
+    }
+}
+
+pub fn wrong_arity(name: &Token<'_>, wanted: usize, given: usize) -> FormulaError {
+    let (noun, example) = if wanted == 1 { ("argument", "a") } else { ("arguments", "a, b") };
+    let text = name.text;
+    let message = format!("`{text}` takes {wanted} {noun}, not {given}; write `{text}({example})`");
+    FormulaError::new(name.column, message)
+}
+
+pub fn bad_range(series: &Token<'_>, found: &Token<'_>) -> FormulaError {
+    let message =
+        format!("write a range and then one term, as in `{}(i = 1..n, x[i])`", series.text);
+    FormulaError::new(found.column, message)
+}
+
+pub fn unknown_name(name: &str, token: &Token<'_>, next: &Token<'_>) -> FormulaError {
+    let text = token.text;
+    let subscript = name.strip_prefix('x').map(|rest| rest.trim_start_matches('_'));
+    let subscript = subscript.filter(|rest| rest.len() == 1 || rest.parse::<u32>().is_ok());
+    let is_called = next.kind == Kind::Symbol('(');
+    let fix = if name == "i" {
+        "it exists only inside `sum(…)` or `prod(…)`; add one, or use a number".into()
+    } else if let Some(subscript) = subscript {
+        format!("write `x[{subscript}]`")
+    } else if next.kind == Kind::Symbol('.') {
+        format!("leave out `{text}.`")
+    } else if name.len() == 1 && is_called {
+        "give only the right-hand side, and multiply with `*`".into()
+    } else if name.len() == 1 {
+        format!(
+            "coordinates are `x[1]` to `x[n]`, and an index needs a range: `sum({name} = 1..n, …)`"
+        )
+    } else if let Some(nearest) = nearest_name(name) {
+        format!("did you mean `{nearest}`?")
+    } else {
+        format!("the names are {}", known_names().collect::<Vec<_>>().join(", "))
+    };
+    FormulaError::new(token.column, format!("`{text}` is unknown: {fix}"))
+}
+
+fn nearest_name(name: &str) -> Option<&'static str> {
+    let distances = known_names().map(|known| (strsim::osa_distance(name, known), known));
+    let (distance, nearest) = distances.min_by_key(|(distance, _)| *distance)?;
+    (2 * distance <= name.len()).then_some(nearest)
+}

@@ -1,0 +1,9 @@
+//! One test binary, as each costs a link.
+
+mod builtins;
+mod contracts;
+mod formula_errors;
+mod formula_random;
+mod formula_values;
+mod support;
+mod transform;
