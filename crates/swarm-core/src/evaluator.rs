@@ -140,7 +140,10 @@ pub(crate) fn all_finite<S: Simd>(simd: S, block: &[f64]) -> S::mask64s {
 #[inline(always)]
 pub(crate) fn copy_where<S: Simd>(simd: S, mask: S::mask64s, from: &[f64], to: &mut [f64]) {
     let n = S::f64s::LEN;
-    for (from, to) in from.chunks_exact(n).zip(to.chunks_exact_mut(n)) {
-        mask.select(load(simd, from), load(simd, to)).store_slice(to);
+    // Hidden from the compiler, which would make a masked store of it: that is slow on AMD.
+    let mask = std::hint::black_box(mask.to_vector().cast_unsigned());
+    for (from, slot) in from.chunks_exact(n).zip(to.chunks_exact_mut(n)) {
+        let (from, to) = (load(simd, from).to_bits(), load(simd, slot).to_bits());
+        S::f64s::from_bits(from & mask | to & !mask).store_slice(slot);
     }
 }

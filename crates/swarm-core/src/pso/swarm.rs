@@ -9,6 +9,8 @@ use super::{Pso, Weights};
 use crate::boundary::Confiner;
 use crate::{Evaluator, Init, Outcome, Search, Task, start};
 
+/// Lanes of the widest vector.
+const MAX_WIDTH: usize = 8;
 /// Iterations between two sweeps for negligible velocities.
 const FLUSH_INTERVAL: u64 = 64;
 /// A velocity this much smaller than its coordinate is lost in every sum that it enters.
@@ -97,15 +99,14 @@ impl<'a> Swarm<'a> {
             (x, xs) = xs.split_at_mut(block_len);
             (v, vs) = vs.split_at_mut(block_len);
             (p, ps) = ps.split_at(block_len);
-            let starts = if LOCAL { &informants[block * n..][..n] } else { informants };
-            let vectors = x.chunks_exact_mut(n).zip(v.chunks_exact_mut(n)).zip(p.chunks_exact(n));
-            let mut coordinates = vectors.zip(best).enumerate();
-            for (state, count) in [(first_state, 1), (other_state, best.len() - 1)] {
+            let mut starts = [0; MAX_WIDTH];
+            if LOCAL {
+                starts[..n].copy_from_slice(&informants[block * n..][..n]);
+            }
+            for (state, dims) in [(first_state, 0..1), (other_state, 1..best.len())] {
                 let mut rng = Xoshiro::load(simd, state);
-                for _ in 0..count {
-                    let Some((dim, (((x_slot, v_slot), p), &g))) = coordinates.next() else {
-                        break;
-                    };
+                for dim in dims {
+                    let at = dim * n..dim * n + n;
                     let g = if LOCAL {
                         S::f64s::from_fn(
                             simd,
@@ -113,18 +114,19 @@ impl<'a> Swarm<'a> {
                             |lane| own_positions[starts[lane] + dim * n],
                         )
                     } else {
-                        splat(simd, g)
+                        splat(simd, best[dim])
                     };
-                    let x = load(simd, x_slot);
-                    let mut v =
-                        weights.velocity(load(simd, v_slot), load(simd, p) - x, g - x, rng.draw());
+                    let position = load(simd, &x[at.clone()]);
+                    let (to_own, to_best) = (load(simd, &p[at.clone()]) - position, g - position);
+                    let mut velocity =
+                        weights.velocity(load(simd, &v[at.clone()]), to_own, to_best, rng.draw());
                     if LIMITED {
-                        // With v as the second operand, every instruction set passes NaN on.
+                        // With the velocity as second operand, every instruction set passes NaN on.
                         let limit = splat(simd, limits[dim]);
-                        v = (-limit).max(limit.min(v));
+                        velocity = (-limit).max(limit.min(velocity));
                     }
-                    v.store_slice(v_slot);
-                    (x + v).store_slice(x_slot);
+                    velocity.store_slice(&mut v[at.clone()]);
+                    (position + velocity).store_slice(&mut x[at]);
                 }
                 rng.store(state);
             }
