@@ -1,1 +1,45 @@
+//! Tables, folds, and an SVM that scores masks of features. It knows no search and starts no threads.
+//!
+//! A [`Table`] comes from files ([`Table::read`]) or from memory. A [`Scorer`] cross-validates masks
+//! on some of its rows, and [`Svm::fit_predict`] tests the chosen mask on rows that the search never
+//! saw.
+//!
+//! ```
+//! use std::sync::atomic::AtomicBool;
+//!
+//! use feature_select::{FoldOrder, Folds, Scorer, Svm, Table};
+//! use lanes::Seed;
+//!
+//! let labels: Vec<usize> = (0..60).map(|row| row % 2).collect();
+//! let signal = (0..60).map(|row| f64::from(row % 2 * 10 + row % 3)).collect();
+//! let noise = (0..60).map(|row| f64::from(row / 2)).collect();
+//! let table = Table::from_columns(vec![signal, noise], &labels)?;
+//!
+//! let (order, svm, cancel) = (FoldOrder::Shuffled(Seed(1)), Svm::default(), AtomicBool::new(false));
+//! let (train, test) = Folds::new(&table, &table.all_rows(), 5, order)?.split(0);
+//! let scorer = Scorer::new(&table, Folds::new(&table, &train, 10, order)?, svm);
+//! assert_eq!(scorer.score(&[true, false], &cancel)?, 48);
+//! assert!(scorer.score(&[false, true], &cancel)? < 30);
+//!
+//! let predicted = svm.fit_predict(&table, &[true, false], &train, &test, &cancel)?;
+//! assert!(test.iter().zip(predicted).all(|(&row, class)| table.labels()[row] == class));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod error;
+mod folds;
+mod limits;
+mod memo;
+mod names;
+mod read;
+mod scorer;
+mod svm;
+mod table;
+
+pub use error::Error;
+pub use folds::{FoldOrder, Folds, stratified_sample};
+pub use limits::{MAX_CELLS, MAX_CLASSES, MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS};
+pub use read::{Decimal, Header, Missing, ReadOptions, Separator};
+pub use scorer::Scorer;
+pub use svm::{Cancelled, Svm};
+pub use table::{Feature, Table, Values};

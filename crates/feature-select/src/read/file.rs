@@ -1,0 +1,117 @@
+//! From files of any format to one grid.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::grid::Grid;
+use super::{ReadOptions, Separator, arff, delimited, layout, libsvm, xlsx};
+use crate::error::quoted;
+use crate::limits::check_size;
+use crate::names::folded;
+use crate::{Error, MAX_FILE_BYTES};
+
+/// The rows of all the files, one after another.
+pub fn read_all(paths: &[&Path], options: &ReadOptions) -> Result<Grid, Error> {
+    let mut joined: Option<Grid> = None;
+    for (file, path) in paths.iter().enumerate() {
+        let mut grid = read(path, options).map_err(|error| error.in_file(path))?;
+        grid.rows.iter_mut().for_each(|row| row.file = file);
+        if paths.len() > 1 {
+            grid.notes.iter_mut().for_each(|note| *note = format!("{}: {note}", path.display()));
+        }
+        match &mut joined {
+            Some(joined) => append(joined, grid).map_err(|error| error.in_file(path))?,
+            None => joined = Some(grid),
+        }
+    }
+    joined.ok_or_else(|| Error::new("no file was given; name at least one"))
+}
+
+/// The format is told from the contents, whatever the name.
+fn read(path: &Path, options: &ReadOptions) -> Result<Grid, Error> {
+    let bytes = bytes(path)?;
+    let grid = if xlsx::recognises(&bytes) {
+        layout::arrange(xlsx::read(&bytes, options.sheet.as_deref())?, options)?
+    } else {
+        let text = text(bytes)?;
+        if arff::recognises(&text) {
+            arff::read(&text)?
+        } else if options.separator.is_none() && libsvm::recognises(&text) {
+            libsvm::read(&text)?
+        } else {
+            let (rows, separator) = delimited::read(&text, options.separator)?;
+            Grid {
+                semicolons: separator == Separator::Semicolon,
+                ..layout::arrange(rows, options)?
+            }
+        }
+    };
+    if grid.rows.is_empty() {
+        return Err(Error::new("it has no rows of data; give a table with a row for each case"));
+    }
+    check_size(grid.rows.len(), grid.width)?;
+    Ok(grid)
+}
+
+fn bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    let unreadable = |error| Error::new(format!("cannot read it: {error}; check the path"));
+    let file = File::open(path).map_err(unreadable)?;
+    let mut size = file.metadata().map_err(unreadable)?.len();
+    let mut bytes = Vec::new();
+    // A pipe has no length until it is read.
+    if size <= MAX_FILE_BYTES {
+        size = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64;
+    }
+    if size > MAX_FILE_BYTES {
+        let limit = MAX_FILE_BYTES >> 20;
+        return Err(Error::new(format!(
+            "it is over the limit of {limit} MiB; take a random sample of the rows"
+        )));
+    }
+    Ok(bytes)
+}
+
+/// UTF-8, or what a byte-order mark says, with every line ending in `\n`.
+fn text(bytes: Vec<u8>) -> Result<String, Error> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if let Some(at) = text.find(if malformed { '\u{fffd}' } else { '\0' }) {
+        let row = 1 + text[..at].matches('\n').count();
+        return Err(Error::in_row(
+            row,
+            "the encoding is not UTF-8; save the file as CSV UTF-8, or as xlsx",
+        ));
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn append(joined: &mut Grid, mut next: Grid) -> Result<(), Error> {
+    const FIX: &str = "joined files need the same columns in the same order";
+    let sparse = joined.sparse && next.sparse;
+    if joined.width != next.width && !sparse {
+        let (own, others) = (next.width, joined.width);
+        return Err(Error::new(format!(
+            "it has {own} columns and the files before it {others}; {FIX}"
+        )));
+    }
+    if let (Some(own), Some(others)) = (&next.header, &joined.header)
+        && let Some((own, others)) = own.iter().zip(others).find(|(a, b)| folded(a) != folded(b))
+    {
+        let (own, others) = (quoted(own), quoted(others));
+        return Err(Error::new(format!(
+            "it has the column {own} where the files before it have {others}; {FIX}"
+        )));
+    }
+    if joined.header.is_none() || next.width > joined.width {
+        (joined.header, joined.width) = (next.header, next.width);
+    }
+    joined.rows.append(&mut next.rows);
+    joined.notes.append(&mut next.notes);
+    joined.text.append(&mut next.text);
+    joined.semicolons |= next.semicolons;
+    check_size(joined.rows.len(), joined.width)?;
+    if sparse {
+        joined.rows.iter_mut().for_each(|row| row.pad(joined.width, "0"));
+    }
+    Ok(())
+}

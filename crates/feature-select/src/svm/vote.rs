@@ -1,0 +1,182 @@
+//! Every pair of classes votes on the rows that are held out.
+
+use std::sync::atomic::AtomicBool;
+
+use super::cache::Kernel;
+use super::scale::Scaled;
+use super::smo::{Extremes, Solution, Solver};
+use super::{Cancelled, Svm};
+
+/// The violation at which any solve ends. LIBSVM's default is 1e-3.
+const FINEST: f32 = 2e-4;
+
+/// The violation that every fold reaches, however clear its held-out rows are.
+const COARSEST: f32 = 0.05;
+
+/// The violation of the solve on all rows, which only gives the folds their start.
+const START: f32 = 0.02;
+
+/// A fold's solve ends once every held-out decision value is this many times the violation: going
+/// on would move them by about the violation, and so change no vote.
+const CLEARANCE: f32 = 3.0;
+
+/// A decision value this small is a tie, which goes to the second class as an exact zero does in
+/// LIBSVM. Its sign is rounding, left over from a start that saw the held-out rows.
+const TIE: f32 = 2e-5;
+
+/// The buffers of one thread.
+#[derive(Debug, Default)]
+pub struct Workspace {
+    kernel: Kernel,
+    all_rows: Solution,
+    fold: Solution,
+}
+
+impl Workspace {
+    /// Each pair is solved once on all rows. A fold starts from that solution with its own rows
+    /// withdrawn, which leads to the same optimum as a cold start in far fewer steps.
+    pub fn cross_validate(
+        &mut self,
+        svm: &Svm,
+        scaled: &Scaled,
+        mask: &[bool],
+        folds: &[Vec<usize>],
+        cancel: &AtomicBool,
+    ) -> Result<Vec<usize>, Cancelled> {
+        let Self { kernel, all_rows, fold } = self;
+        let mut solver = prepare(kernel, svm, scaled, mask, cancel)?;
+        let sizes = class_sizes(scaled, 0..scaled.labels.len());
+        let held_out: Vec<(Vec<usize>, Vec<usize>)> = folds
+            .iter()
+            .map(|rows| {
+                let points = rows.iter().map(|&row| solver.kernel.points.of_row[row]).collect();
+                (points, class_sizes(scaled, rows.iter().copied()))
+            })
+            .collect();
+
+        let mut ballot = Ballot::new(scaled.labels.len(), &sizes);
+        for pair in pairs(&sizes) {
+            start(all_rows, &solver, pair);
+            start(fold, &solver, pair);
+            solver.solve(all_rows, START)?;
+            solver.publish(all_rows)?;
+            for (rows, (points, held_sizes)) in folds.iter().zip(&held_out) {
+                match pair.map(|class| held_sizes[class] < sizes[class]) {
+                    [true, true] => {
+                        fold.restore(all_rows);
+                        solver.withdraw(fold, points)?;
+                        let bias = settle(&mut solver, fold, points)?.bias();
+                        for (&row, &point) in rows.iter().zip(points) {
+                            ballot.decide(row, pair, fold.output(point) + bias);
+                        }
+                    }
+                    // A class that training lacks loses to each that it has.
+                    [true, false] => rows.iter().for_each(|&row| ballot.vote(row, pair[0])),
+                    [false, true] => rows.iter().for_each(|&row| ballot.vote(row, pair[1])),
+                    [false, false] => {}
+                }
+            }
+        }
+        Ok(ballot.winners())
+    }
+
+    /// Solves from β = 0 on the training rows of `scaled`, and predicts its test rows.
+    pub fn hold_out(
+        &mut self,
+        svm: &Svm,
+        scaled: &Scaled,
+        mask: &[bool],
+        cancel: &AtomicBool,
+    ) -> Result<Vec<usize>, Cancelled> {
+        let Self { kernel, all_rows, .. } = self;
+        let mut solver = prepare(kernel, svm, scaled, mask, cancel)?;
+        let train = scaled.labels.partition_point(|&label| label < scaled.classes);
+        let sizes = class_sizes(scaled, 0..train);
+        let mut ballot = Ballot::new(scaled.labels.len() - train, &sizes);
+        for pair in pairs(&sizes) {
+            start(all_rows, &solver, pair);
+            let bias = solver.solve(all_rows, FINEST)?.bias();
+            solver.publish(all_rows)?;
+            for (row, &point) in solver.kernel.points.of_row[train..].iter().enumerate() {
+                ballot.decide(row, pair, all_rows.output(point) + bias);
+            }
+        }
+        Ok(ballot.winners())
+    }
+}
+
+fn prepare<'a>(
+    kernel: &'a mut Kernel,
+    svm: &'a Svm,
+    scaled: &Scaled,
+    mask: &[bool],
+    cancel: &'a AtomicBool,
+) -> Result<Solver<'a>, Cancelled> {
+    kernel.points.arrange(scaled, mask, svm.gamma);
+    kernel.reset(svm, cancel)?;
+    Ok(Solver { svm, kernel, cancel })
+}
+
+fn start(solution: &mut Solution, solver: &Solver<'_>, pair: [usize; 2]) {
+    let points = &solver.kernel.points;
+    solution.reset(&points.weights, pair.map(|class| points.classes[class].clone()));
+}
+
+/// Solves until the side of the boundary that each of `points` lies on is beyond doubt.
+fn settle(
+    solver: &mut Solver<'_>,
+    solution: &mut Solution,
+    points: &[usize],
+) -> Result<Extremes, Cancelled> {
+    let mut tolerance = COARSEST;
+    loop {
+        let reached = solver.solve(solution, tolerance)?;
+        solver.publish(solution)?;
+        let margins = points.iter().map(|&point| (solution.output(point) + reached.bias()).abs());
+        let needed = margins.fold(f32::MAX, f32::min) / CLEARANCE;
+        if reached.violation() <= needed.max(FINEST) || reached.violation() > tolerance {
+            return Ok(reached);
+        }
+        // The nearest point may yet move clear, so the aim is lowered by stages.
+        tolerance = needed.max(reached.violation() / 4.0).max(FINEST);
+    }
+}
+
+fn class_sizes(scaled: &Scaled, rows: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut sizes = vec![0; scaled.classes];
+    rows.for_each(|row| sizes[scaled.labels[row]] += 1);
+    sizes
+}
+
+/// The pairs of classes that have rows.
+fn pairs(sizes: &[usize]) -> impl Iterator<Item = [usize; 2]> {
+    let all = (0..sizes.len()).flat_map(|a| (a + 1..sizes.len()).map(move |b| [a, b]));
+    all.filter(|pair| pair.iter().all(|&class| sizes[class] > 0))
+}
+
+/// The votes for each class on each row.
+struct Ballot {
+    votes: Vec<u8>,
+    classes: usize,
+}
+
+impl Ballot {
+    /// Each class with rows starts with a vote, so that a lone class wins.
+    fn new(rows: usize, sizes: &[usize]) -> Self {
+        let first: Vec<u8> = sizes.iter().map(|&size| u8::from(size > 0)).collect();
+        Self { votes: first.repeat(rows), classes: sizes.len() }
+    }
+
+    fn vote(&mut self, row: usize, class: usize) {
+        self.votes[row * self.classes + class] += 1;
+    }
+
+    fn decide(&mut self, row: usize, pair: [usize; 2], decision: f32) {
+        self.vote(row, pair[usize::from(decision <= TIE)]);
+    }
+
+    fn winners(&self) -> Vec<usize> {
+        let first_best = |votes: &[u8]| (0..votes.len()).rev().max_by_key(|&class| votes[class]);
+        self.votes.chunks(self.classes).filter_map(first_best).collect()
+    }
+}
