@@ -80,7 +80,7 @@ pub struct Overlay {
 pub struct Boxes {
     pub label: String,
     pub series: usize,
-    /// Low whisker, lower quartile, median, upper quartile, high whisker. Infinity runs to the edge.
+    /// Low whisker, lower quartile, median, upper quartile, high whisker. Infinity gets an arrow.
     pub summaries: Vec<[f64; 5]>,
 }
 

@@ -30,7 +30,7 @@ impl Figure {
         let by_column = (0..columns).map(|column| {
             greatest(margins.iter().skip(column).step_by(columns).map(|m| [m.left, m.right]))
         });
-        let (lefts, right) = stack(MARGIN, by_column, size[X], 4.0);
+        let (lefts, right) = stack(MARGIN, by_column, size[X], 10.0);
         let right = right.max(NARROWEST.min(right + 120.0));
         let top = self.draw_titles(&mut canvas, right - MARGIN);
         let by_row =

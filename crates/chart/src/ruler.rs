@@ -15,6 +15,8 @@ pub struct Ruler {
     log: bool,
     /// Runs from the top down.
     flipped: bool,
+    /// How far a cell with no neighbour reaches: over its category, or else the whole axis.
+    lone_reach: f64,
     span: Span,
     floor: Option<Floor>,
     /// By their shares.
@@ -48,7 +50,9 @@ impl Ruler {
         let gap = opened.length() / most.clamp(4, 10) as f64;
         let floor = (log && values.iter().any(|&value| value <= 0.0))
             .then_some(Floor { at: opened.low - gap, below: opened.low });
-        let mut ruler = Self { log, flipped: false, span: opened, floor, ticks: Vec::new() };
+        let lone_reach = opened.length() / 2.0;
+        let mut ruler =
+            Self { log, flipped: false, lone_reach, span: opened, floor, ticks: Vec::new() };
         if fixed.is_none() {
             ruler.span = ruler.fitted(panel, side, data, &values);
         } else if let Some(floor) = floor {
@@ -77,7 +81,14 @@ impl Ruler {
 
     fn of_categories(names: &[String], side: usize, length: f64) -> Self {
         let span = Span { low: -0.5, high: names.len().max(1) as f64 - 0.5 };
-        let mut ruler = Self { log: false, flipped: side == Y, span, floor: None, ticks: vec![] };
+        let mut ruler = Self {
+            log: false,
+            flipped: side == Y,
+            lone_reach: 0.5,
+            span,
+            floor: None,
+            ticks: vec![],
+        };
         let room = if side == X { 18.0 } else { 13.0 };
         let stride = (span.length() * room / length).ceil() as usize;
         let shown = names.iter().enumerate().step_by(stride.max(1));
@@ -139,8 +150,7 @@ impl Ruler {
                 [first, .., last] | [first @ last] if ends.length() > 0.0 => {
                     Span { low: 2.0 * ends.low - first, high: 2.0 * ends.high - last }
                 }
-                // A lone cell fills its category, or else the axis.
-                _ => ends.padded(self.span.length() / self.ticks.len().max(1) as f64 / 2.0),
+                _ => ends.padded(self.lone_reach),
             };
             edges.insert(0, outer.low);
             edges.push(outer.high);

@@ -67,7 +67,7 @@ impl Pen {
         let (colour, width, dashes, halo) = [
             ([0xe0, 0x1b, 0x1b], 2.2, "", WHITE),
             (WHITE, 2.0, "", INK),
-            (INK, 1.5, "8 7", WHITE),
+            (INK, 1.5, "11 7", WHITE),
             ([0xff, 0xb0, 0x3b], 1.6, "11 6 0.1 6", INK),
             (WHITE, 2.0, "0.1 6", INK),
             ([0x8f, 0xe3, 0xff], 1.5, "3.5 6", INK),

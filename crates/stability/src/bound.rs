@@ -79,8 +79,10 @@ impl Bound {
         let omega = setting.omega.abs();
         match self {
             Self::Kadirkamanathan if omega <= EDGE => false,
-            // The exponent is at least ½ ln|ω|, and at most half the log of the order-2 radius.
+            // The exponent is at least ½ ln|ω|, is 0 without attraction, and is at most half the
+            // log of the order-2 radius.
             Self::AlmostSure if omega >= 1.0 - EDGE => false,
+            Self::AlmostSure if setting.c1.abs().max(setting.c2.abs()) <= EDGE => false,
             Self::AlmostSure if Self::Order2.contains(setting) => true,
             _ => self.margin(setting) > EDGE,
         }

@@ -24,7 +24,7 @@ pub fn measure_order2_radius(setting: Setting, effort: Effort, seed: Seed) -> Es
 fn measure(level: Level, setting: Setting, effort: Effort, seed: Seed) -> Estimate {
     let (walkers, batch_steps) = match effort {
         Effort::Map => (1024, 5),
-        Effort::Precise => (4096, 48),
+        Effort::Precise => (8192, 24),
     };
     let recurrence = Recurrence::new(setting);
     let mut population = Population::new(recurrence, walkers, seed, lanes::width(level));

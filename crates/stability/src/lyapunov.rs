@@ -19,8 +19,8 @@ const SHORTCUTS: [(usize, f64); 3] = [(1 << 9, 12.0), (1 << 12, 4.0), (1 << 14, 
 
 /// The mean growth of ln|ξ| in a step. If it is negative, almost every path converges.
 ///
-/// It averages four million steps from a fixed seed, which leaves a standard error of at most
-/// 0.0005.
+/// It averages four million steps from a fixed seed, which leaves a standard error of about
+/// 0.0005 at worst.
 pub fn lyapunov_exponent(setting: Setting) -> f64 {
     simulate(Level::new(), setting, FULL_STEPS).value
 }

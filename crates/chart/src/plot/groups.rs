@@ -4,7 +4,7 @@ use super::Plot;
 use crate::frame::oriented;
 use crate::geometry::Point;
 use crate::ruler::X;
-use crate::style::{Colour, Marker, Pen, series_colour, tint};
+use crate::style::{Colour, INK, Marker, Pen, series_colour, tint};
 use crate::{Bars, Boxes, Intervals, Layer, Panel};
 
 /// The share of a category that its group fills.
@@ -44,6 +44,9 @@ impl Plot<'_> {
                 self.canvas.polygon(&corners, tint(colour), Some(colour));
             }
             self.crossbar(slot, category, median, 14.0, Pen::solid(colour, 2.4));
+            for end in [low, first, third, high] {
+                self.arrow(slot, category, end, colour);
+            }
         }
     }
 
@@ -52,6 +55,7 @@ impl Plot<'_> {
             if let Some(corners) = self.block(slot, category, [0.0, value], 28.0) {
                 self.canvas.polygon(&corners, series_colour(bars.series), None);
             }
+            self.arrow(slot, category, value, INK);
         }
     }
 
@@ -59,6 +63,9 @@ impl Plot<'_> {
         let marker = Marker::of_series(intervals.series);
         for (category, &[low, estimate, high]) in intervals.estimates.iter().enumerate() {
             self.whisker(slot, category, [low, high], marker.fill);
+            for value in [low, estimate, high] {
+                self.arrow(slot, category, value, marker.fill);
+            }
             let at = self.spot(slot, category, estimate);
             if self.area.contains(at) {
                 self.canvas.marker(at, marker);
@@ -73,6 +80,18 @@ impl Plot<'_> {
         self.canvas.stroke(&line, pen);
         for end in ends {
             self.crossbar(slot, category, end, 3.5, pen);
+        }
+    }
+
+    /// Points at a value that lies beyond the axes, so that it is not mistaken for no value.
+    fn arrow(&mut self, slot: Slot, category: usize, value: f64, colour: Colour) {
+        let at = self.spot(slot, category, value);
+        if !value.is_nan() && !self.area.contains(at) {
+            let (tip, along) = (self.area.clamp(at), 1 - slot.side);
+            let mut base = tip;
+            base[along] -= 7f64.copysign(at[along] - tip[along]);
+            let [left, right] = self.beside(slot, base, 4.0);
+            self.canvas.polygon(&[left, tip, right], colour, None);
         }
     }
 

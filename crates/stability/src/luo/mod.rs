@@ -86,15 +86,17 @@ impl Model {
     /// moments grow or, if it is negative, settle.
     pub fn growth_rate(self) -> f64 {
         let Self { a, phi, .. } = self;
-        let root = (a * a - 4.0 * phi).max(0.0).sqrt();
+        // √(a² − 4φ), or 0 if that is imaginary, scaled so that it cannot overflow.
+        let scale = a.abs().max(phi.abs().sqrt()).max(f64::MIN_POSITIVE);
+        let root = scale * ((a / scale).powi(2) - 4.0 * (phi / scale / scale)).max(0.0).sqrt();
         // For real roots, the form that does not cancel when φ is small.
-        if a > 0.0 && root > 0.0 { -4.0 * phi / (a + root) } else { root - a }
+        if a > 0.0 && root > 0.0 { -2.0 * (phi / a.midpoint(root)) } else { root - a }
     }
 
-    /// A duration in whose first third the variance settles, if it ever does: 36 time constants.
+    /// A duration in whose first third the variance settles, if it ever does: 72 time constants.
     /// On the edge of stability, where there is no time constant, it is 100.
     pub fn settling_time(self) -> f64 {
-        let time = 36.0 / self.growth_rate().abs();
+        let time = 72.0 / self.growth_rate().abs();
         if time.is_normal() { time } else { 100.0 }
     }
 
