@@ -7,8 +7,7 @@ use crate::style::{Colour, MUTED, Marker, NO_DATA, Pen, class_colour, series_col
 use crate::text::Font;
 use crate::{Figure, Layer, Palette};
 
-const BACKDROP: Colour = [0x6f, 0x7f, 0xa3];
-const KEY_WIDTH: f64 = 38.0;
+const KEY_WIDTH: f64 = 34.0;
 const KEY_GAP: f64 = 8.0;
 const COLUMN_GAP: f64 = 18.0;
 const ROW_HEIGHT: f64 = 19.0;
@@ -102,11 +101,7 @@ impl Key {
                 canvas.polygon(&area.corners(), fill, (edge != fill).then_some(edge));
             }
             Self::Line(pen, marker) => {
-                if pen.halo.is_some() {
-                    // On white paper a white halo would vanish, and the key look unlike its curve.
-                    canvas.polygon(&area.corners(), BACKDROP, None);
-                }
-                canvas.stroke(&[[area.at([0.08, 0.5]), area.at([0.92, 0.5])]], pen);
+                canvas.stroke(&[[area.at([0.03, 0.5]), area.at([0.97, 0.5])]], pen);
                 if let Some(marker) = marker {
                     canvas.marker(area.centre(), marker);
                 }

@@ -91,7 +91,7 @@ impl Plot<'_> {
             let mut base = tip;
             base[along] -= 7f64.copysign(at[along] - tip[along]);
             let [left, right] = self.beside(slot, base, 4.0);
-            self.canvas.polygon(&[left, tip, right], colour, None);
+            self.canvas.stroke(&[[left, tip, right]], Pen::solid(colour, 1.5));
         }
     }
 

@@ -40,7 +40,7 @@ impl Model {
 
     fn simulate_at(self, level: Level, duration: f64, effort: Effort, seed: Seed) -> Simulation {
         let (walkers, steps) = match effort {
-            Effort::Map => (2048, 36),
+            Effort::Map => (1792, 36),
             Effort::Precise => (32_768, 180),
         };
         let step = duration / steps as f64;
