@@ -26,7 +26,7 @@ fn one_setting(criterion: &mut Criterion) {
 fn almost_sure_edge(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("almost_sure_margins");
     group.sample_size(10);
-    for side in [11, 41] {
+    for side in [11_u32, 41] {
         let share = |step: u32| f64::from(step) / f64::from(side - 1);
         let setting =
             |k| Setting::symmetric(2.0 * share(k / side) - 1.0, 0.1 + 3.9 * share(k % side));
