@@ -9,21 +9,33 @@ pub struct Fenced {
 }
 
 impl Fenced {
-    /// Copies the ceilings, with NaN (no value is wanted) for the points outside.
+    /// Copies the ceilings, with NaN (no value is wanted) for the points outside. Tells whether any
+    /// value is still wanted, and whether any was refused.
     #[inline(always)]
-    fn mark_outside<S: Simd>(&self, simd: S, x: &[f64], ceilings: &[f64], marked: &mut [f64]) {
+    fn mark_outside<S: Simd>(
+        &self,
+        simd: S,
+        mut x: &[f64],
+        ceilings: &[f64],
+        marked: &mut [f64],
+    ) -> (bool, bool) {
         let n = S::f64s::LEN;
-        let blocks = x.chunks_exact(n * self.domain.dims());
-        for ((block, ceiling), marked) in
-            blocks.zip(ceilings.chunks_exact(n)).zip(marked.chunks_exact_mut(n))
-        {
+        let (mut wanted, mut refused) =
+            (S::mask64s::splat(simd, false), S::mask64s::splat(simd, false));
+        for (ceiling, marked) in ceilings.chunks_exact(n).zip(marked.chunks_exact_mut(n)) {
+            let block;
+            (block, x) = x.split_at(n * self.domain.dims());
             let mut inside = S::mask64s::splat(simd, true);
             for (x, &[low, high]) in block.chunks_exact(n).zip(&self.domain.sides) {
                 let x = load(simd, x);
                 inside &= x.simd_ge(low) & x.simd_le(high);
             }
-            inside.select(load(simd, ceiling), splat(simd, f64::NAN)).store_slice(marked);
+            let ceiling = load(simd, ceiling);
+            inside.select(ceiling, splat(simd, f64::NAN)).store_slice(marked);
+            wanted |= inside & !ceiling.is_nan();
+            refused |= !(inside | ceiling.is_nan());
         }
+        (wanted.any_true(), refused.any_true())
     }
 }
 
@@ -31,12 +43,14 @@ impl Landscape for Fenced {
     fn evaluate(&self, request: Request<'_>) -> Result<(), Fault> {
         let Request { points, ceilings, values, scratch } = request;
         let (marked, scratch) = scratch.split_at_mut(ceilings.len());
-        dispatch!(points.layout.level, simd => self.mark_outside(simd, points.data, ceilings, marked));
-        if marked.iter().any(|ceiling| !ceiling.is_nan()) {
+        let (wanted, refused) = dispatch!(points.layout.level, simd => self.mark_outside(simd, points.data, ceilings, marked));
+        if wanted {
             self.inner.evaluate(Request { points, ceilings: marked, values, scratch })?;
         }
-        for (value, ceiling) in values.iter_mut().zip(marked) {
-            *value = if ceiling.is_nan() { f64::INFINITY } else { *value };
+        if refused {
+            for (value, ceiling) in values.iter_mut().zip(marked) {
+                *value = if ceiling.is_nan() { f64::INFINITY } else { *value };
+            }
         }
         Ok(())
     }

@@ -138,8 +138,8 @@ impl Function {
             };
         }
         match self {
-            Sin => each!(|a, _| math::sin::<S>(a)),
-            Cos => each!(|a, _| math::cos::<S>(a)),
+            Sin => math::sin_each(simd, a),
+            Cos => math::cos_each(simd, a),
             Tan => each!(|a, _| math::tan::<S>(a)),
             Exp => each!(|a, _| math::exp::<S>(a)),
             Ln => each!(|a, _| math::ln::<S>(a)),

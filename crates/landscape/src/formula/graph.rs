@@ -1,9 +1,10 @@
 //! The operations of a formula, simplified as they are added.
 //!
-//! Fusing and sharing operations changes no rounding. Only powers are rewritten in ways that do.
+//! Fusing and sharing operations changes no rounding. Only powers, and cosines of scaled values,
+//! are rewritten in ways that do.
 
 use std::collections::HashMap;
-use std::f64::consts::E;
+use std::f64::consts::{E, PI};
 
 use super::functions::Function;
 use super::syntax::Operator;
@@ -30,6 +31,7 @@ use Value::{Computed, Known};
 
 /// An operation on values a and b, with constants s and t.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)] // A tag of its own is quicker to dispatch on.
 pub enum Op {
     /// s
     Constant,
@@ -43,6 +45,8 @@ pub enum Op {
     DivideConstant,
     Abs,
     Sqrt,
+    /// cos(π·a·s)
+    CosPi,
     Add,
     Multiply,
     /// a − b
@@ -82,10 +86,13 @@ pub struct Node {
     pub t: f64,
 }
 
+/// A node with its constants as bits, which can be hashed.
+type NodeKey = (Op, [Option<Id>; 2], [u64; 2]);
+
 pub struct Graph {
     dims: usize,
     nodes: Vec<Node>,
-    recent: HashMap<(Op, [Option<Id>; 2], [u64; 2]), Id>,
+    recent: HashMap<NodeKey, Id>,
 }
 
 impl Graph {
@@ -145,6 +152,11 @@ impl Graph {
             {
                 let power = self.power(a, b.abs() as u32);
                 if b < 0.0 { self.unary(Op::DivideConstant, power, 1.0) } else { power }
+            }
+            (Function::Cos, Computed(a), _)
+                if let Some((a, half_turns)) = self.in_half_turns(a) =>
+            {
+                self.unary(Op::CosPi, a, half_turns)
             }
             (Function::Abs, Computed(a), _) => self.unary(Op::Abs, a, 1.0),
             _ => {
@@ -207,6 +219,18 @@ impl Graph {
         self.node(id).filter(|node| {
             matches!(node.op, Op::Affine | Op::Square) && node.t.to_bits() == NO_OFFSET.to_bits()
         })
+    }
+
+    /// a and k, if `id` is the angle π·a·k and is rounded already. In half turns it is about as
+    /// precise, and its cosine is far cheaper.
+    fn in_half_turns(&self, id: Id) -> Option<(Id, f64)> {
+        let node = self.node(id)?;
+        let half_turns = match node.op {
+            Op::Affine if node.t == 0.0 && !has_exact_inverse(node.s) => node.s / PI,
+            Op::DivideByConstant => 1.0 / (node.s * PI),
+            _ => return None,
+        };
+        half_turns.is_normal().then_some((node.a?, half_turns))
     }
 
     fn node(&self, id: Id) -> Option<Node> {

@@ -4,6 +4,7 @@
 //! of the same width in memory. The first rows are the coordinates. A step costs the same to
 //! dispatch in any dimension, and serves the whole tile.
 
+use lanes::math::cos_pi;
 use lanes::prelude::*;
 
 use super::graph::Op;
@@ -125,6 +126,7 @@ impl Program {
                 Op::DivideConstant => each!(|a| s / a),
                 Op::Abs => each!(|a| a.abs()),
                 Op::Sqrt => each!(|a| a.sqrt()),
+                Op::CosPi => each!(|a| cos_pi::<S>(a * s)),
                 Op::Add => each!(step.operand, |a, b| a + b),
                 Op::Multiply => each!(step.operand, |a, b| a * b),
                 Op::Subtract => each!(step.operand, |a, b| a - b),

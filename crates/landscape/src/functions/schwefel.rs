@@ -1,4 +1,4 @@
-use lanes::math::sin;
+use lanes::math::sin_each;
 use lanes::prelude::*;
 
 use super::{Blockwise, Builtin, Function};
@@ -22,6 +22,9 @@ const PEAK: f64 = 418.982_887_272_433_7;
 /// A term nearer to 0 than its rounding error counts as 0, so that none is negative in the domain.
 const ROUNDING: f64 = 3e-13;
 
+/// Coordinates whose sines are computed together.
+const GROUP: usize = 16;
+
 /// Schwefel's problem 2.26. Outside its domain it falls without limit.
 struct Schwefel;
 
@@ -31,12 +34,18 @@ impl Function for Schwefel {
         if ceiling.is_nan().all_true() {
             return ceiling;
         }
-        let zero = splat(simd, 0.0);
-        let mut sum = zero;
-        for x in x.chunks_exact(S::f64s::LEN) {
-            let x = load(simd, x);
-            let term = (-x).mul_add_precise(sin::<S>(x.abs().sqrt()), PEAK);
-            sum += term.abs().simd_lt(ROUNDING).select(zero, term);
+        let (n, zero) = (S::f64s::LEN, splat(simd, 0.0));
+        let (mut sum, mut sines) = (zero, [zero; GROUP]);
+        for group in x.chunks(GROUP * n) {
+            let sines = &mut sines[..group.len() / n];
+            for (root, x) in sines.iter_mut().zip(group.chunks_exact(n)) {
+                *root = load(simd, x).abs().sqrt();
+            }
+            sin_each(simd, sines);
+            for (sine, x) in sines.iter().zip(group.chunks_exact(n)) {
+                let term = (-load(simd, x)).mul_add_precise(*sine, PEAK);
+                sum += term.abs().simd_lt(ROUNDING).select(zero, term);
+            }
         }
         sum
     }

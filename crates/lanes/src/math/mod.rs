@@ -10,7 +10,7 @@ mod tests;
 mod trig;
 
 pub use exponential::{exp, ln, pow};
-pub use radians::{cos, sin, tan};
+pub use radians::{cos, cos_each, sin, sin_each, tan};
 pub use trig::{cos_pi, sin_pi_squared};
 
 use crate::prelude::*;

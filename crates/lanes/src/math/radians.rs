@@ -23,40 +23,91 @@ const PI_PARTS: [f64; 3] = [PI, 1.2246467991473532e-16, -2.9947698097183397e-33]
 /// Up to here the reduced argument stays within the range of the fit.
 const REDUCIBLE: f64 = 1e12;
 
-/// sin(x − π·`half_turns`) for a difference within ±π/2, with the sign flipped by `flip`.
-#[inline(always)]
-fn reduced_sine<S: Simd>(x: S::f64s, half_turns: S::f64s, flip: S::u64s) -> S::f64s {
-    let mut r = x;
-    for part in PI_PARTS {
-        r = half_turns.mul_add_precise(-part, r);
-    }
-    let square = r * r;
-    let sine = (r * square).mul_add_precise(polynomial::<S, _>(square, &SINE_TAIL), r);
-    S::f64s::from_bits(sine.min(1.0).max(-1.0).to_bits() ^ flip)
-}
-
 /// sin x, within ±1.
 #[inline(always)]
 pub fn sin<S: Simd>(x: S::f64s) -> S::f64s {
-    let size = x.abs();
-    let rounded = size.mul_add_precise(FRAC_1_PI, ROUNDER);
-    let flip = (rounded.to_bits() << 63) ^ (x.to_bits() ^ size.to_bits());
-    let sine = reduced_sine::<S>(size, rounded - ROUNDER, flip);
-    patched::<S, _>(sine, size.simd_lt(REDUCIBLE), [x], |[x]| libm::sin(x))
+    wave::<S, SINE>(x)
 }
 
 /// cos x, within ±1.
 #[inline(always)]
 pub fn cos<S: Simd>(x: S::f64s) -> S::f64s {
-    let size = x.abs();
-    let rounded = size.mul_add_precise(FRAC_1_PI, -0.5) + (ROUNDER + 1.0);
-    let half_turns = (rounded - ROUNDER) - 0.5;
-    let cosine = reduced_sine::<S>(size, half_turns, rounded.to_bits() << 63);
-    patched::<S, _>(cosine, size.simd_lt(REDUCIBLE), [x], |[x]| libm::cos(x))
+    wave::<S, COSINE>(x)
 }
 
 /// tan x.
 #[inline(always)]
 pub fn tan<S: Simd>(x: S::f64s) -> S::f64s {
     sin::<S>(x) / cos::<S>(x)
+}
+
+/// Replaces each vector by its [`sin`], faster than one by one.
+#[inline(always)]
+pub fn sin_each<S: Simd>(simd: S, x: &mut [S::f64s]) {
+    waves::<S, SINE>(simd, x);
+}
+
+/// Replaces each vector by its [`cos`], faster than one by one.
+#[inline(always)]
+pub fn cos_each<S: Simd>(simd: S, x: &mut [S::f64s]) {
+    waves::<S, COSINE>(simd, x);
+}
+
+const SINE: bool = true;
+const COSINE: bool = false;
+
+#[inline(always)]
+fn wave<S: Simd, const IS_SINE: bool>(x: S::f64s) -> S::f64s {
+    let fast = small_sine::<S>(reduced::<S, IS_SINE>(x));
+    let slow = |[x]: [f64; 1]| if IS_SINE { libm::sin(x) } else { libm::cos(x) };
+    patched::<S, _>(fast, x.abs().simd_lt(REDUCIBLE), [x], slow)
+}
+
+/// A loop for each stage: a CPU overlaps short chains of operations far better than long ones.
+#[inline(always)]
+fn waves<S: Simd, const IS_SINE: bool>(simd: S, vectors: &mut [S::f64s]) {
+    let mut reducible = S::mask64s::splat(simd, true);
+    for x in &*vectors {
+        reducible &= x.abs().simd_lt(REDUCIBLE);
+    }
+    if reducible.all_true() {
+        for x in &mut *vectors {
+            *x = reduced::<S, IS_SINE>(*x);
+        }
+        for r in vectors {
+            *r = small_sine::<S>(*r);
+        }
+    } else {
+        for x in vectors {
+            *x = wave::<S, IS_SINE>(*x);
+        }
+    }
+}
+
+/// The angle within ±π/2 whose sine is the sine, or the cosine, of x.
+#[inline(always)]
+fn reduced<S: Simd, const IS_SINE: bool>(x: S::f64s) -> S::f64s {
+    let mut r = x.abs();
+    let (half_turns, sign);
+    if IS_SINE {
+        let rounded = r.mul_add_precise(FRAC_1_PI, ROUNDER);
+        half_turns = rounded - ROUNDER;
+        sign = (rounded.to_bits() << 63) ^ (x.to_bits() ^ r.to_bits());
+    } else {
+        let rounded = r.mul_add_precise(FRAC_1_PI, 0.5) + ROUNDER;
+        half_turns = (rounded - ROUNDER) - 0.5;
+        sign = rounded.to_bits() << 63;
+    }
+    for part in PI_PARTS {
+        r = half_turns.mul_add_precise(-part, r);
+    }
+    S::f64s::from_bits(r.to_bits() ^ sign)
+}
+
+#[inline(always)]
+fn small_sine<S: Simd>(r: S::f64s) -> S::f64s {
+    let square = r * r;
+    // Adding 0 keeps the sign of sin(−0).
+    let cube = r.mul_add_precise(square, 0.0);
+    cube.mul_add_precise(polynomial::<S, _>(square, &SINE_TAIL), r).min(1.0).max(-1.0)
 }

@@ -13,6 +13,7 @@ enum Function {
     Exp,
     Ln,
     Pow,
+    CosPi,
 }
 
 impl Function {
@@ -24,6 +25,7 @@ impl Function {
             Self::Exp => x.exp(),
             Self::Ln => x.ln(),
             Self::Pow => x.powf(y),
+            Self::CosPi => (PI * (x - 2.0 * (x / 2.0).round())).cos(),
         }
     }
 
@@ -40,7 +42,15 @@ impl Function {
                 Self::Exp => exp::<S>(x),
                 Self::Ln => ln::<S>(x),
                 Self::Pow => pow::<S>(x, y),
+                Self::CosPi => cos_pi::<S>(x),
             };
+            let mut together = [x];
+            match self {
+                Self::Sin => sin_each(simd, &mut together),
+                Self::Cos => cos_each(simd, &mut together),
+                _ => together = [value],
+            }
+            assert!((0..chunk.len()).all(|lane| ulps_apart(together[0][lane], value[lane]) == 0));
             values.extend(&value.as_slice()[..chunk.len()]);
         }
         values
@@ -90,6 +100,14 @@ fn functions_are_within_a_few_ulps_and_the_same_at_every_level() {
             let others = function.at(level, &arguments);
             assert!(values.iter().zip(others).all(|(&a, b)| ulps_apart(a, b) == 0), "{function:?}");
         }
+    }
+}
+
+#[test]
+fn the_cosine_in_half_turns_has_a_small_absolute_error() {
+    let arguments: Vec<_> = arguments().into_iter().filter(|[x, _]| x.is_finite()).collect();
+    for (&at, value) in arguments.iter().zip(Function::CosPi.at(Level::new(), &arguments)) {
+        assert!(value <= 1.0 && (value - Function::CosPi.plain(at)).abs() < 2e-15, "{at:?}");
     }
 }
 

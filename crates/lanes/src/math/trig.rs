@@ -2,7 +2,6 @@ use super::polynomial;
 use crate::prelude::*;
 
 /// sin(πu)/u on |u| ≤ ½ in powers of u², fitted at Chebyshev nodes. Relative error 2.5e-16.
-#[expect(clippy::approx_constant, reason = "the fit moves it one ulp off π")]
 const SINE: [f64; 8] = [
     3.1415926535897927,
     -5.1677127800497855,
