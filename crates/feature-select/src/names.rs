@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
-use crate::Error;
-use crate::error::{quoted, some_of};
+use unicode_normalization::UnicodeNormalization;
 
-/// Text without regard to case, or to the spaces around and between its words.
+use crate::Error;
+use crate::error::{option, quoted, some_of};
+
+/// Text without regard to case, to how Unicode composes it, or to the spaces around its words.
 pub fn folded(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    text.nfkc().collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
 /// The header of a table, in which a column without a name is empty.
@@ -91,7 +93,7 @@ impl Names {
             None => format!(
                 "no header was found, so give a number from 1 to {}, or {} if there is one",
                 self.len(),
-                crate::error::option("header", "yes")
+                option("header", "yes")
             ),
         }
     }

@@ -80,7 +80,7 @@ fn every_table_reads_right_and_scores_with_all_features() {
         let table = read(files, &options);
         assert_eq!((table.features().len(), table.row_count()), (features, rows), "{files}");
         let ours = scorer(&table)(&vec![true; features]);
-        println!("{files}: {ours} for {correct}");
+        assert_eq!(ours, correct, "{files}");
     }
 }
 
@@ -100,7 +100,7 @@ fn the_best_masks_have_the_known_counts() {
         let (score, features) = (scorer(&table), table.features().len());
         let mask = |bits: u32| (0..features).map(|at| bits >> at & 1 == 1).collect::<Vec<_>>();
         let best = (1..1 << features).map(|bits| score(&mask(bits))).max().unwrap();
-        println!("{file}: {best} for {known}");
+
         assert!(best.abs_diff(known) <= 2, "{file}: {best}");
     }
 }

@@ -1,9 +1,9 @@
 //! A column's cells as numbers or as text.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::grid::Row;
-use super::number::{Evidence, is_missing, is_missing_number, is_number, parse};
+use super::number::{Evidence, is_missing, is_missing_number, is_number, parse, unit};
 use super::{Decimal, Source};
 use crate::error::{option, quoted};
 use crate::names::folded;
@@ -23,22 +23,28 @@ impl Source<'_> {
             return Ok(Values::Numbers(numbers));
         }
         let filled = || cells.iter().filter(|cell| !is_missing_number(cell));
+        let mut bare = cells.clone();
         if 2 * filled().filter(|cell| is_number(cell)).count() <= filled().count() {
-            return Ok(codes(&cells));
+            let Some(unit) = shared_unit(filled().copied().collect()) else {
+                return Ok(codes(&cells));
+            };
+            for cell in &mut bare {
+                *cell = cell.strip_suffix(unit).map_or(cell, str::trim_end);
+            }
         }
 
-        let decimal = self.decimal_of(rows, column)?;
+        let decimal = self.decimal_of(rows, column, &bare)?;
         let number = |(row, cell): (&&Row, &&str)| match parse(cell, decimal) {
             Some(number) => Ok(number),
             None if is_missing_number(cell) => Ok(f64::NAN),
             None => Err(self.stray(row, column, decimal)),
         };
-        Ok(Values::Numbers(rows.iter().zip(&cells).map(number).collect::<Result<_, _>>()?))
+        Ok(Values::Numbers(rows.iter().zip(&bare).map(number).collect::<Result<_, _>>()?))
     }
 
     /// The mark that the user gave, or that the column shows, or that the file shows.
-    fn decimal_of(&self, rows: &[&Row], column: usize) -> Result<Decimal, Error> {
-        let cells = || rows.iter().map(|row| row.cell(column));
+    fn decimal_of(&self, rows: &[&Row], column: usize, cells: &[&str]) -> Result<Decimal, Error> {
+        let cells = || cells.iter().copied();
         let shown = || Evidence::of(cells()).verdict();
         if let Some(decimal) = self.options.decimal.or_else(shown).or(self.decimal) {
             return Ok(decimal);
@@ -48,12 +54,12 @@ impl Source<'_> {
         let settled =
             |cell: &str| !differs(cell) && parse(cell, Decimal::Point).is_some_and(|x| x != 0.0);
         let doubtful = |cell: &str| differs(cell) && (self.semicolons || cell.contains(','));
-        match rows.iter().find(|row| doubtful(row.cell(column))) {
-            Some(row) if cells().any(settled) => {
+        match cells().position(doubtful) {
+            Some(at) if cells().any(settled) => {
                 let fix = option("decimal", "comma");
                 let why =
                     format!("which may have decimals or thousands; give --decimal point or {fix}");
-                Err(self.at(row, column, why))
+                Err(self.at(rows[at], column, why))
             }
             _ => Ok(Decimal::Point),
         }
@@ -82,15 +88,28 @@ impl Source<'_> {
     }
 }
 
+/// The unit that most cells end in, unless they take so few values as `1st`, `2nd` and `3rd`.
+fn shared_unit(cells: Vec<&str>) -> Option<&str> {
+    const FEWEST_VALUES: usize = 6;
+    let mut by_unit: HashMap<&str, Vec<&str>> = HashMap::new();
+    for (unit, cell) in cells.iter().filter_map(|&cell| Some((unit(cell)?, cell))) {
+        by_unit.entry(unit).or_default().push(cell);
+    }
+    let (unit, users) = by_unit.into_iter().find(|(_, users)| 2 * users.len() > cells.len())?;
+    (users.into_iter().collect::<HashSet<_>>().len() >= FEWEST_VALUES).then_some(unit)
+}
+
 fn plain(cell: &str) -> Option<f64> {
     cell.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// What makes two values the same: their letters whatever the case, or their number.
+/// What makes two values the same: their number, or their folded text less a final full stop.
 pub fn identity(cell: &str) -> String {
     let number = plain(cell).or_else(|| parse(cell, Decimal::Comma));
     // Longer codes may differ beyond what a float holds. Adding zero turns −0 into 0.
-    number.filter(|x| x.abs() < 1e15).map_or_else(|| folded(cell), |x| (x + 0.0).to_string())
+    number
+        .filter(|x| x.abs() < 1e15)
+        .map_or_else(|| folded(cell.strip_suffix('.').unwrap_or(cell)), |x| (x + 0.0).to_string())
 }
 
 fn codes(cells: &[&str]) -> Values {

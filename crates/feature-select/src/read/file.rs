@@ -75,12 +75,14 @@ fn bytes(path: &Path) -> Result<Vec<u8>, Error> {
 /// UTF-8, or what a byte-order mark says, with every line ending in `\n`.
 fn text(bytes: Vec<u8>) -> Result<String, Error> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if let Some(at) = text.find(if malformed { '\u{fffd}' } else { '\0' }) {
+    let (mark, why) = if malformed {
+        ('\u{fffd}', "the encoding is not UTF-8")
+    } else {
+        ('\0', "a NUL byte is not text")
+    };
+    if let Some(at) = text.find(mark) {
         let row = 1 + text[..at].matches('\n').count();
-        return Err(Error::in_row(
-            row,
-            "the encoding is not UTF-8; save the file as CSV UTF-8, or as xlsx",
-        ));
+        return Err(Error::in_row(row, format!("{why}; save the file as CSV UTF-8, or as xlsx")));
     }
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -83,7 +83,9 @@ pub fn arrange(mut rows: Vec<Row>, options: &ReadOptions) -> Result<Grid, Error>
         !skip
     });
     if let Some(row) = rows.iter().find(|row| !shape.fits(row)) {
-        return Err(ragged(row, shape.width));
+        let title = header.is_none() && row.number == rows[0].number;
+        let advice = if title { "; if it is a title, start it with #" } else { "" };
+        return Err(Error::new(format!("{}{advice}", ragged(row, shape.width))));
     }
 
     let mut notes = Vec::new();
@@ -119,7 +121,8 @@ fn top(
     let verdict = |at: usize| judge(&rows[at], below(at), options.target.as_deref());
     let mut at = rows.iter().position(|row| !shape.is_remark(row)).unwrap_or(0);
     if options.header == Some(Header::No) {
-        return Ok((at, None));
+        let has_gaps = |row: &Row| shape.fits(row) && row.filled().count() > 1;
+        return Ok((rows[..at].iter().position(has_gaps).unwrap_or(at), None));
     }
     // In a table of text alone, only a header below it shows a row of another length to be a title.
     if let Some(fitting) = (at..rows.len().min(at + 10)).find(|&at| shape.fits(&rows[at]))
@@ -157,7 +160,9 @@ fn top(
         // R gives its row names no heading.
         Ok((at, Some(names([""].into_iter().chain(last.cells()), shape.width))))
     } else if shape.fits(last) && last.filled().count() > 1 {
-        Ok((at, Some(names(last.cells(), shape.width))))
+        // A row with many gaps.
+        let is_data = options.header.is_none() && verdict(at - 1) == Verdict::Data;
+        Ok(if is_data { (at - 1, None) } else { (at, Some(names(last.cells(), shape.width))) })
     } else if options.header == Some(Header::Yes)
         || names_target(last, options)
         || !shape.is_remark(last)

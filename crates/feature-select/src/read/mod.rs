@@ -17,7 +17,7 @@ mod xlsx;
 
 use std::path::Path;
 
-use crate::error::{option, quoted};
+use crate::error::option;
 use crate::names::Names;
 use crate::{Error, Table};
 use grid::{Grid, Row};
@@ -34,7 +34,7 @@ impl Table {
         let grid = file::read_all(&paths, options)?;
         let source =
             Source::new(&paths, &grid, options).map_err(|error| error.in_file(paths[0]))?;
-        let notes = grid.notes.iter().cloned().chain(source.number_as_name()).collect();
+        let notes = grid.notes.iter().cloned().chain(source.note_on_target()).collect();
         source.build(&grid.rows, notes)
     }
 }
@@ -103,15 +103,14 @@ impl<'a> Source<'a> {
         Error::new(message).in_file(self.paths[0])
     }
 
-    /// A note for a target that is one column's name and another's number.
-    fn number_as_name(&self) -> Option<String> {
-        let wanted = self.options.target.as_deref()?;
+    /// Says which column is the target if none was given, or if it is also another's number.
+    fn note_on_target(&self) -> Option<String> {
+        let target = self.names.describe(self.target);
+        let Some(wanted) = &self.options.target else {
+            return Some(format!("the target is taken to be {target}"));
+        };
         let number = wanted.parse::<usize>().ok()?;
-        (number != self.target + 1 && (1..=self.names.len()).contains(&number)).then(|| {
-            let (name, column) = (quoted(wanted), self.target + 1);
-            format!(
-                "the target is column {column}, named {name}; for column {number}, write #{number}"
-            )
-        })
+        (number != self.target + 1 && (1..=self.names.len()).contains(&number))
+            .then(|| format!("the target is {target}; for column {number}, write #{number}"))
     }
 }

@@ -1,5 +1,7 @@
 //! Numbers and missing values as people write them.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Decimal;
 
 /// Missing in any column.
@@ -20,7 +22,7 @@ pub fn is_number(cell: &str) -> bool {
 }
 
 /// A finite number, perhaps with grouped thousands, a currency or per cent sign, a typographic minus
-/// or an accountant's brackets.
+/// or an accountant's brackets or trailing minus.
 pub fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
     let plain = (decimal == Decimal::Point || !cell.contains('.')).then(|| cell.parse().ok());
     plain.flatten().or_else(|| decorated(cell, decimal)).filter(|value| value.is_finite())
@@ -28,9 +30,14 @@ pub fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
 
 fn decorated(cell: &str, decimal: Decimal) -> Option<f64> {
     let is_currency = |c: char| c.is_whitespace() || "$€£¥₹".contains(c);
-    let cell = cell.trim_matches(is_currency);
-    let negated =
-        cell.strip_prefix(['-', '−', '–']).or_else(|| cell.strip_prefix('(')?.strip_suffix(')'));
+    // Superscripts would pass for digits, so only the full-width forms are narrowed.
+    let narrowed: Option<String> =
+        cell.contains(|c| ('０'..='９').contains(&c)).then(|| cell.nfkc().collect());
+    let cell = narrowed.as_deref().unwrap_or(cell).trim_matches(is_currency);
+    let negated = cell
+        .strip_prefix(['-', '−', '–'])
+        .or_else(|| cell.strip_suffix('-'))
+        .or_else(|| cell.strip_prefix('(')?.strip_suffix(')'));
     let body = negated.unwrap_or(cell.strip_prefix('+').unwrap_or(cell));
     let share = body.strip_suffix('%');
     let body = share.unwrap_or(body).trim_matches(is_currency);
@@ -46,7 +53,7 @@ fn decorated(cell: &str, decimal: Decimal) -> Option<f64> {
         && !rest.is_empty()
         && (first.starts_with('0')
             || !(1..=3).contains(&first.len())
-            || rest.iter().any(|g| g.len() != 3))
+            || rest.iter().any(|g| g.len() != 3 || !g.bytes().all(|b| b.is_ascii_digit())))
     {
         return None;
     }
@@ -54,6 +61,12 @@ fn decorated(cell: &str, decimal: Decimal) -> Option<f64> {
     let sign = if negated.is_some() { "-" } else { "" };
     let value: f64 = format!("{sign}{}{point}{fraction}", groups.concat()).parse().ok()?;
     Some(if share.is_some() { value / 100.0 } else { value })
+}
+
+/// What follows the number in a cell such as `72.1 kg`.
+pub fn unit(cell: &str) -> Option<&str> {
+    let (number, unit) = cell.split_at(cell.find(|c: char| c.is_alphabetic() || c == '°')?);
+    (is_number(number.trim_end()) && !is_number(cell)).then_some(unit)
 }
 
 /// How many cells are numbers with one decimal mark only.
@@ -100,6 +113,9 @@ mod tests {
             ("(3.5)", Some(-3.5), None),
             ("−7", Some(-7.0), Some(-7.0)),
             ("50 %", Some(0.5), Some(0.5)),
+            ("2.5-", Some(-2.5), None),
+            ("７２．１", Some(72.1), None),
+            ("10²", None, None),
             ("1 2", None, None),
             ("30-39", None, None),
             ("01.02.2024", None, None),

@@ -1,5 +1,6 @@
 //! The column of classes.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::Source;
@@ -11,7 +12,7 @@ use crate::{Error, MAX_CLASSES};
 struct Class<'a> {
     identity: String,
     number: Option<f64>,
-    /// As it is first spelt.
+    /// As it is most often spelt.
     name: &'a str,
     rows: Vec<usize>,
 }
@@ -74,9 +75,15 @@ impl Source<'_> {
 }
 
 fn group<'a>(cells: impl Iterator<Item = &'a str>) -> Vec<Class<'a>> {
-    let mut by_identity: HashMap<String, (&str, Vec<usize>)> = HashMap::new();
+    let mut by_spelling: HashMap<&str, Vec<usize>> = HashMap::new();
     for (row, cell) in cells.enumerate() {
-        by_identity.entry(identity(cell)).or_insert((cell, Vec::new())).1.push(row);
+        by_spelling.entry(cell).or_default().push(row);
+    }
+    let mut spellings: Vec<_> = by_spelling.into_iter().collect();
+    spellings.sort_by_key(|(_, rows)| (Reverse(rows.len()), rows[0]));
+    let mut by_identity: HashMap<String, (&str, Vec<usize>)> = HashMap::new();
+    for (cell, rows) in spellings {
+        by_identity.entry(identity(cell)).or_insert((cell, Vec::new())).1.extend(rows);
     }
     let class = |(identity, (name, rows)): (String, _)| Class {
         number: identity.parse().ok().filter(|x: &f64| x.is_finite()),

@@ -55,6 +55,7 @@ fn half_to_the<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
     /// Adding it rounds to an integer, which is left in the low bits.
     const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
     /// The minimax polynomial for 2ᶠ on [−½, ½], highest power first.
+    #[expect(clippy::approx_constant, reason = "fitted, so only near ln 2")]
     const POWERS: [f32; 6] =
         [0.001_326_472_7, 0.009_671_513, 0.055_507_336, 0.240_222_42, 0.693_147, 1.0];
 

@@ -3,8 +3,10 @@
 use std::sync::atomic::AtomicBool;
 
 use super::cache::Kernel;
+use super::passes::Extremes;
 use super::scale::Scaled;
-use super::smo::{Extremes, Solution, Solver};
+use super::smo::Solver;
+use super::solution::Solution;
 use super::{Cancelled, Svm};
 
 /// The violation at which any solve ends. LIBSVM's default is 1e-3.
@@ -14,10 +16,10 @@ const FINEST: f32 = 2e-4;
 const COARSEST: f32 = 0.05;
 
 /// The violation of the solve on all rows, which only gives the folds their start.
-const START: f32 = 0.02;
+const START: f32 = 0.05;
 
 /// A fold's solve ends once every held-out decision value is this many times the violation: going
-/// on would move them by about the violation, and so change no vote.
+/// on would move them by about the violation, and so hardly ever change a vote.
 const CLEARANCE: f32 = 3.0;
 
 /// A decision value this small is a tie, which goes to the second class as an exact zero does in
@@ -122,7 +124,7 @@ fn start(solution: &mut Solution, solver: &Solver<'_>, pair: [usize; 2]) {
     solution.reset(&points.weights, pair.map(|class| points.classes[class].clone()));
 }
 
-/// Solves until the side of the boundary that each of `points` lies on is beyond doubt.
+/// Solves until the side of the boundary that each of `points` lies on is clear.
 fn settle(
     solver: &mut Solver<'_>,
     solution: &mut Solution,
@@ -178,5 +180,34 @@ impl Ballot {
     fn winners(&self) -> Vec<usize> {
         let first_best = |votes: &[u8]| (0..votes.len()).rev().max_by_key(|&class| votes[class]);
         self.votes.chunks(self.classes).filter_map(first_best).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use lanes::Seed;
+
+    use super::*;
+    use crate::Table;
+
+    #[test]
+    fn outputs_have_the_same_bits_at_every_level_and_memory() {
+        let column = |seed| (0..150).map(|row| (Seed(seed).child(row).0 % 97) as f64).collect();
+        let labels: Vec<usize> = (0..150).map(|row| row % 3).collect();
+        let table = Table::from_columns((0..5).map(column).collect(), &labels).unwrap();
+        let scaled = Scaled::new(&table, &table.all_rows(), &[]);
+        let outputs = |svm: Svm| {
+            let (mut work, folds) = (Workspace::default(), [(0..15).collect()]);
+            work.cross_validate(&svm, &scaled, &[true; 5], &folds, &AtomicBool::new(false))
+                .unwrap();
+            let bits = |&point: &usize| work.fold.output(point).to_bits();
+            work.kernel.points.of_row.iter().map(bits).collect::<Vec<_>>()
+        };
+        let expected = outputs(Svm::default());
+        for level in lanes::available_levels() {
+            for memory in [0, 10_000, usize::MAX] {
+                assert_eq!(outputs(Svm::default().with_level(level).with_memory(memory)), expected);
+            }
+        }
     }
 }
