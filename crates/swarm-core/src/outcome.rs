@@ -1,5 +1,6 @@
 use landscape::{Domain, Points};
 use lanes::prelude::*;
+use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr};
 
 /// A failed run whose spread ends above this has diverged.
@@ -7,7 +8,8 @@ pub const DIVERGED_ABOVE: f64 = 1e3;
 /// A failed run whose spread ends below this has collapsed.
 pub const COLLAPSED_BELOW: f64 = 1e-6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+/// The order of the variants is part of the stored format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, Serialize, Deserialize)]
 #[strum(serialize_all = "snake_case")]
 pub enum Outcome {
     Success,

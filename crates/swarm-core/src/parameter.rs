@@ -87,6 +87,8 @@ pub struct Algorithm {
     pub summary: &'static str,
     /// The name of the implementation. Members of a family differ in `presets` alone.
     pub family: &'static str,
+    /// How it works, in a sentence or two for a methods section.
+    pub rule: &'static str,
     pub parameters: &'static [Parameter],
     /// Defaults that replace the family's.
     pub presets: &'static [(&'static str, Value)],

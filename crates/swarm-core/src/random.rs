@@ -9,6 +9,7 @@ pub const RANDOM: Algorithm = Algorithm {
     name: "random",
     summary: "uniform random search",
     family: "random",
+    rule: "Random search draws every point uniformly and independently.",
     parameters: &[Parameter::PARTICLES],
     presets: &[],
     build: |setting| Ok(Box::new(Random { particles: setting.particles() })),

@@ -78,6 +78,10 @@ pub const BAT: Algorithm = Algorithm {
     name: "bat",
     summary: "bat algorithm",
     family: "bat",
+    rule: "Bats follow Cui, Li and Fan (2020), eqs 1–8: v ← v + (x − g)·f, with one frequency f a \
+        bat; the candidate is x + v plus any guidance or, if a draw exceeds the pulse rate, a \
+        uniform walk around g of the mean loudness; g takes the best candidate once an \
+        iteration.",
     parameters: PARAMETERS,
     presets: &[],
     build: |setting| Ok(Box::new(Bat::of(setting)?)),

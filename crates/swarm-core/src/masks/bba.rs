@@ -16,6 +16,9 @@ pub const BBA: Algorithm = Algorithm {
     name: "bba",
     summary: "binary bat algorithm",
     family: "bba",
+    rule: "Binary bats follow Cui, Li and Fan (2020), eqs 1–10: a bit is 1 with probability S(−v \
+        + guidance), S the logistic function, and the local walk flips each bit of g with \
+        probability mean loudness/features, and at least one.",
     parameters: bat::PARAMETERS.split_last().unwrap().1,
     presets: &[],
     build: |setting| {

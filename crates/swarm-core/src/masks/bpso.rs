@@ -12,6 +12,8 @@ pub const BPSO: Algorithm = Algorithm {
     name: "bpso",
     summary: "binary particle swarm; phi sets c1 and c2 together",
     family: "bpso",
+    rule: "Binary PSO updates and limits velocities as PSO does, and sets a bit with the logistic \
+        function of its velocity as the probability.",
     parameters: &[
         Parameter::PARTICLES,
         Parameter { default: Value::Number(2.0), ..INERTIA },

@@ -15,6 +15,7 @@ pub const EXHAUSTIVE: Algorithm = Algorithm {
     name: "exhaustive",
     summary: "every mask, whatever the budget",
     family: "exhaustive",
+    rule: "Exhaustive search scores every mask.",
     parameters: &[],
     presets: &[],
     build: |_| Ok(Box::new(Exhaustive)),

@@ -13,6 +13,8 @@ pub const GA: Algorithm = Algorithm {
     name: "ga",
     summary: "genetic algorithm",
     family: "ga",
+    rule: "The genetic algorithm keeps the best mask, picks parents by tournaments of two, \
+        crosses them at one point, and mutates one bit.",
     parameters: &[
         Parameter::PARTICLES,
         Parameter::number(

@@ -43,6 +43,9 @@ pub const PSO: Algorithm = Algorithm {
     name: "pso",
     summary: "particle swarm; phi sets c1 and c2 together",
     family: "pso",
+    rule: "PSO moves each particle by v ← ω·v + c1·r1·(p − x) + c2·r2·(g − x) and x ← x + v, with \
+        r1 and r2 uniform in [0, 1) for each coordinate and φ = (c1 + c2)/2. Particles start \
+        uniformly in the domain, and p and g are updated once all have moved.",
     parameters: &[
         Parameter::PARTICLES,
         INERTIA,

@@ -1,0 +1,112 @@
+//! The command line: a file for each command.
+
+mod export;
+mod list;
+mod replay;
+mod run;
+mod score;
+mod select;
+mod submit;
+mod table_args;
+mod terminal;
+mod theory;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use clap::{Parser, Subcommand};
+
+use crate::experiment::Study;
+use crate::{Error, Result};
+
+/// Measures where swarm optimisers converge.
+#[derive(Parser)]
+#[command(
+    name = "sweep",
+    version,
+    max_term_width = 100,
+    after_help = "Start with: sweep run bound"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run an experiment, or go on with an unfinished one, and write its report
+    Run(run::Run),
+    /// Print a built-in study as a commented experiment file, to edit
+    Init {
+        /// The study's name; `sweep list` shows them
+        study: String,
+    },
+    /// List the studies, algorithms and landscapes, with their defaults
+    List,
+    /// Write the tables, plots and report of a results folder, from its stored runs
+    Report(run::Report),
+    /// Say what the stability bounds predict for one PSO setting
+    Theory(theory::Theory),
+    /// Make one stored run again, and write its trace and a picture of it
+    Replay(replay::Replay),
+    /// Choose the features of a table, with an accuracy that holds on new rows
+    Select(select::Select),
+    /// Give the cross-validated accuracy of given sets of features, as CSV
+    Score(score::Score),
+    /// Run an experiment on a Slurm cluster, as a job array with a job for the report
+    Submit(submit::Submit),
+    /// Export stored runs for IOHanalyzer
+    Export(export::Export),
+}
+
+/// Runs a command line, whose first word is the program, and returns the exit code.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let command = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli.command,
+        Err(error) => {
+            let _ = error.print();
+            return error.exit_code() as u8;
+        }
+    };
+    match command.execute().and_then(|output| print(&output)) {
+        Ok(()) => 0,
+        Err(error) => {
+            terminal::tell(&if matches!(error, Error::Interrupted) {
+                error.to_string()
+            } else {
+                format!("error: {error}")
+            });
+            error.exit_code()
+        }
+    }
+}
+
+impl Command {
+    /// Returns what goes to stdout.
+    fn execute(self) -> Result<String> {
+        match self {
+            Self::Run(command) => command.execute(),
+            Self::Init { study } => Study::find(&study)
+                .map(|study| study.text.into())
+                .map_err(|fix| Error::Input(format!("there is no study {study}; {fix}"))),
+            Self::List => Ok(list::text()),
+            Self::Report(command) => command.execute(),
+            Self::Theory(command) => command.execute(),
+            Self::Replay(command) => command.execute(),
+            Self::Select(command) => command.execute(),
+            Self::Score(command) => command.execute(),
+            Self::Submit(command) => command.execute(),
+            Self::Export(command) => command.execute(),
+        }
+    }
+}
+
+fn print(output: &str) -> Result<()> {
+    match writeln!(io::stdout(), "{}", output.trim_end()) {
+        // A reader such as `head` has seen all that it wants.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::Failure(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

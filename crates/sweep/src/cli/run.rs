@@ -1,0 +1,119 @@
+//! `sweep run` and `sweep report`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::terminal::{Machine, catch_signals};
+use crate::analyse::Analysis;
+use crate::execute::{Functions, Shard};
+use crate::experiment::Source;
+use crate::store::Folder;
+use crate::text::{count, shell_word};
+use crate::{Control, Error, Job, Result, finish};
+
+#[derive(Args)]
+pub struct ExperimentArgs {
+    /// An experiment file, or a built-in study: bound, bound-full, luo2012, bats or cui2020
+    pub experiment: PathBuf,
+    /// Change a key: runs=100, omega=[0.4,0.7], rastrigin.dims=30, landscape=sphere
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// The folder that holds the experiment's data files
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+}
+
+impl ExperimentArgs {
+    pub fn job(&self, control: &Control) -> Result<Job> {
+        let source = Source {
+            overrides: self.set.clone(),
+            data: self.data.clone(),
+            ..Source::find(&self.experiment)?
+        };
+        Job::new(&source, &Functions::new(), control)
+    }
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    experiment: ExperimentArgs,
+    /// The results folder [default: results/NAME-HASH]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Write only the runs and cells.csv
+    #[arg(long)]
+    no_report: bool,
+    /// Make only share I of N, counted from 0; `sweep report` then gathers the shares
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<String> {
+        let control = self.machine.control()?;
+        let job = self.experiment.job(&control)?;
+        let (folder, made) = compute(job, self.out, self.shard, &control)?;
+        match self.shard {
+            Some(shard) => Ok(format!(
+                "Shard {shard} is complete, with {}. When all are, gather them: sweep report {}",
+                count(made, "new run"),
+                shell_word(&folder.path().to_string_lossy())
+            )),
+            None => conclude(&folder, !self.no_report, &control).map(|(_, text)| text),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// A results folder, finished or not
+    dir: PathBuf,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Report {
+    pub fn execute(self) -> Result<String> {
+        let (control, folder) = (self.machine.control()?, Folder::open(&self.dir)?);
+        catch_signals(&control)?;
+        conclude(&folder, true, &control).map(|(_, text)| text)
+    }
+}
+
+/// Makes the runs that the folder lacks, and returns it with their number.
+pub fn compute(
+    mut job: Job,
+    out: Option<PathBuf>,
+    shard: Option<Shard>,
+    control: &Control,
+) -> Result<(Folder, u64)> {
+    catch_signals(control)?;
+    let folder = job.claim(&out.unwrap_or_else(|| job.default_folder()), control)?;
+    let made = job
+        .run_into(&folder, shard, control)
+        .inspect_err(|error| say_how_to_go_on(error, folder.path(), control))?;
+    Ok((folder, made))
+}
+
+/// Writes the result files, and returns the analysis with the closing summary.
+pub fn conclude(folder: &Folder, full: bool, control: &Control) -> Result<(Analysis, String)> {
+    let (analysis, report) = finish(folder, full, control)
+        .inspect_err(|error| say_how_to_go_on(error, folder.path(), control))?;
+    let page = if full {
+        format!("\nReport:  {}", folder.path().join("report.html").display())
+    } else {
+        String::new()
+    };
+    Ok((analysis, format!("{}\n\nResults: {}{page}", report.summary(), folder.path().display())))
+}
+
+fn say_how_to_go_on(error: &Error, folder: &Path, control: &Control) {
+    if matches!(error, Error::Interrupted) {
+        let folder = shell_word(&folder.to_string_lossy());
+        control.notice(&format!("the finished runs are saved. Run the same command again to resume, or see them with: sweep report {folder}"));
+    }
+}

@@ -1,0 +1,70 @@
+//! `sweep score`.
+
+use clap::Args;
+use feature_select::{Folds, Scorer};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::table_args::TableArgs;
+use super::terminal::Machine;
+use crate::experiment::{Experiment, ProblemEntry};
+use crate::table::{row, write_csv};
+use crate::{Error, Result};
+
+#[derive(Args)]
+pub struct Score {
+    #[command(flatten)]
+    table: TableArgs,
+    /// A set of features to score; give the option once for each set
+    #[arg(long, required = true, value_name = "COL,COL,…")]
+    features: Vec<String>,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+/// The columns of a list, in which a name with a comma is quoted as in CSV.
+fn columns(list: &str) -> Result<Vec<String>> {
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .trim(csv::Trim::All)
+        .from_reader(list.as_bytes());
+    let record = reader.records().flatten().next().unwrap_or_default();
+    let columns = record.iter().filter(|column| !column.is_empty()).map(String::from).collect_vec();
+    if columns.is_empty() {
+        Err(Error::Input("--features names no column; give a list such as 1,4,7".into()))
+    } else {
+        Ok(columns)
+    }
+}
+
+impl Score {
+    pub fn execute(self) -> Result<String> {
+        let control = self.machine.control()?;
+        let sets: Vec<_> = self.features.iter().map(|list| columns(list)).try_collect()?;
+        let Experiment { seed, mut problems, .. } =
+            Experiment::read(&self.table.source("score", &["random".into()], Vec::new())?)?;
+        let Some(ProblemEntry::Dataset(mut entry)) = problems.pop() else {
+            unreachable!("the source has one data set")
+        };
+        // A column that is asked for is wanted, even if it looks like a row id.
+        entry.reading.keep.extend(sets.iter().flatten().unique().cloned());
+        let (table, scoring) = (entry.read_table()?, &entry.scoring);
+        table.notes(scoring.folds).iter().for_each(|note| control.notice(note));
+        let masks: Vec<_> = sets.iter().map(|set| table.mask(set)).try_collect()?;
+        let folds = Folds::new(&table, &table.all_rows(), scoring.folds, scoring.fold_order(seed))?;
+        let scorer = Scorer::new(&table, folds, scoring.svm()?.with_level(control.level));
+        let counts: Vec<_> = control.install(|| {
+            masks
+                .par_iter()
+                .map(|mask| scorer.score(mask, &control.cancel))
+                .collect::<Result<_, _>>()
+        })?;
+
+        let rows = table.row_count();
+        let line = |(list, correct): (&String, usize)| row!["features" => list, "rows" => rows, "correct" => correct, "accuracy" => correct as f64 / rows as f64];
+        let mut csv = Vec::new();
+        write_csv(&mut csv, self.features.iter().zip(counts).map(line))
+            .map_err(|error| Error::Failure(error.to_string()))?;
+        Ok(String::from_utf8_lossy(&csv).into())
+    }
+}

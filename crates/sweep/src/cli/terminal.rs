@@ -1,0 +1,82 @@
+//! Threads, signals and the progress bar.
+
+use std::io::Write;
+use std::sync::OnceLock;
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use lanes::SimdChoice;
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::{Control, Error, Listener, Result};
+
+#[derive(Args)]
+pub struct Machine {
+    /// Threads to use [default: all cores]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<usize>,
+    /// The instruction set: auto, avx2 or baseline. It never changes a result
+    #[arg(long, default_value = "auto", value_name = "LEVEL")]
+    simd: SimdChoice,
+}
+
+impl Machine {
+    pub fn control(&self) -> Result<Control> {
+        let mut control = Control::new(self.threads)?;
+        control.level = self
+            .simd
+            .level()
+            .ok_or_else(|| Error::Input("this CPU has no AVX2; use --simd auto".into()))?;
+        control.listener = Box::new(Terminal::default());
+        Ok(control)
+    }
+}
+
+/// From here on, SIGINT and SIGTERM let finished work be saved before the program ends.
+pub fn catch_signals(control: &Control) -> Result<()> {
+    let failed = |error| Error::Failure(format!("cannot catch signals: {error}"));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, control.cancel.clone()).map_err(failed)?;
+    }
+    // Caught, a limit on file size is an error that can be explained; uncaught, it kills.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())
+        .map_err(failed)?;
+    Ok(())
+}
+
+/// Writes a line to stderr, which may be closed.
+pub fn tell(message: &str) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+/// indicatif draws nothing where stderr is no terminal.
+#[derive(Default)]
+struct Terminal {
+    bar: OnceLock<ProgressBar>,
+}
+
+impl Listener for Terminal {
+    fn notice(&self, message: &str) {
+        self.bar.get().inspect(|bar| bar.finish_and_clear());
+        tell(&format!("note: {message}"));
+    }
+
+    fn progress(&self, done: u64, total: u64) {
+        let bar = self.bar.get_or_init(|| {
+            let style = ProgressStyle::with_template(
+                "{wide_bar} {percent:>3}%  {elapsed} so far, {eta} left ",
+            );
+            ProgressBar::new(total)
+                .with_style(style.expect("a valid template"))
+                .with_finish(ProgressFinish::AndClear)
+        });
+        if done >= total {
+            bar.finish_and_clear();
+        } else if done == bar.position() {
+            bar.tick();
+        } else {
+            bar.set_position(done);
+        }
+    }
+}

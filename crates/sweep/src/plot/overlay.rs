@@ -1,0 +1,60 @@
+//! The edges of the bounds, as curves in a plane.
+
+use chart::{Layer, Overlay, contour};
+use itertools::Itertools;
+use rayon::prelude::*;
+use stability::Bound;
+
+use crate::analyse::sheet::Plane;
+
+/// The other two add no edge of their own that a usual map would show.
+const DRAWN: [Bound; 5] =
+    [Bound::Luo, Bound::Order2, Bound::AlmostSure, Bound::Order1, Bound::Kadirkamanathan];
+
+/// The least and the greatest coordinate on each axis.
+type Extent = [[f64; 2]; 2];
+
+/// Remembers the curves, since every map of a sweep shows the same ones.
+#[derive(Default)]
+pub struct Overlays {
+    known: Vec<(Plane, Extent, Vec<Layer>)>,
+}
+
+impl Overlays {
+    pub fn over(
+        &mut self,
+        plane: Plane,
+        points: impl Iterator<Item = [f64; 2]> + Clone,
+    ) -> Vec<Layer> {
+        let extent = [0, 1].map(|side| {
+            points.clone().map(|at| at[side]).minmax().into_option().unwrap_or_default().into()
+        });
+        if let Some((.., layers)) =
+            self.known.iter().find(|known| (known.0, known.1) == (plane, extent))
+        {
+            return layers.clone();
+        }
+        let layers = DRAWN
+            .into_iter()
+            .enumerate()
+            .map(|(style, bound)| edge(plane, extent, bound, style))
+            .collect_vec();
+        self.known.push((plane, extent, layers.clone()));
+        layers
+    }
+}
+
+fn edge(plane: Plane, extent: Extent, bound: Bound, style: usize) -> Layer {
+    let steps = if bound == Bound::AlmostSure { 48 } else { 150 };
+    // A map's outer cells reach beyond their centres.
+    let [xs, ys] = extent.map(|[low, high]| {
+        (0..=steps)
+            .map(|step| low + (high - low) * (1.26 * f64::from(step) / f64::from(steps) - 0.13))
+            .collect_vec()
+    });
+    let margins: Vec<f64> = ys
+        .par_iter()
+        .flat_map_iter(|&y| xs.iter().map(move |&x| bound.margin(plane.setting([x, y]))))
+        .collect();
+    Overlay { label: bound.label().into(), style, paths: contour(&xs, &ys, &margins, 0.0) }.into()
+}

@@ -1,0 +1,100 @@
+//! `report.html`: one file that needs no network.
+
+use chart::Drawing;
+use html_escape::encode_text;
+use itertools::Itertools;
+
+use super::{Block, Report, tooltips};
+use crate::analyse::Analysis;
+use crate::table::{Field, Row};
+
+const STYLE: &str = include_str!("page.css");
+const SCRIPT: &str = include_str!("page.js");
+
+pub fn page(report: &Report, analysis: &Analysis, drawings: &[Drawing]) -> String {
+    let partial = if analysis.missing_runs() > 0 { " (partial)" } else { "" };
+    let title = encode_text(&analysis.plan.experiment.name);
+    let mut page = format!(
+        "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<link rel=\"icon\" href=\"data:,\">\n\
+         <title>{title}{partial} · sweep</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<main>\n<h1>{title}{partial}</h1>\n"
+    );
+    report
+        .summary
+        .iter()
+        .chain(&report.body)
+        .for_each(|block| write(&mut page, block, report, drawings));
+    page += "</main>\n<div id=\"tooltip\" role=\"tooltip\" hidden></div>\n";
+    if drawings.iter().any(|drawing| !drawing.hotspots.is_empty()) {
+        page += &data("id=\"cells\"", &tooltips::data(analysis));
+    }
+    page + "<script>\n" + SCRIPT + "</script>\n</body>\n</html>\n"
+}
+
+fn write(page: &mut String, block: &Block, report: &Report, drawings: &[Drawing]) {
+    let html = match block {
+        Block::Heading(text) => format!("<h2>{}</h2>", encode_text(text)),
+        Block::Text(text) => format!("<p>{}</p>", encode_text(text)),
+        Block::Caution(text) => format!("<p class=\"caution\">{}</p>", encode_text(text)),
+        Block::Code(text) => format!("<pre>{}</pre>", encode_text(text)),
+        Block::List(items) => format!(
+            "<ul>{}</ul>",
+            items.iter().map(|item| format!("<li>{}</li>", encode_text(item))).join("\n")
+        ),
+        Block::Table(rows) => table(rows),
+        Block::Plots(plots) => {
+            let figure = |&at: &usize| {
+                let (plot, drawing) = (&report.plots[at], &drawings[at]);
+                let class = if plot.figure.panels.len() > 1 { " class=\"wide\"" } else { "" };
+                let hotspots = if drawing.hotspots.is_empty() {
+                    String::new()
+                } else {
+                    data("class=\"hotspots\"", &drawing.hotspots)
+                };
+                format!(
+                    "<figure{class}>{}{hotspots}<figcaption>plots/{}.svg</figcaption></figure>",
+                    drawing.svg,
+                    encode_text(&plot.name)
+                )
+            };
+            format!("<div class=\"figures\">{}</div>", plots.iter().map(figure).join("\n"))
+        }
+        Block::Folded(title, blocks) => {
+            *page += &format!("<details><summary>{}</summary>\n", encode_text(title));
+            blocks.iter().for_each(|block| write(page, block, report, drawings));
+            "</details>".into()
+        }
+    };
+    *page += &html;
+    page.push('\n');
+}
+
+fn table(rows: &[Row]) -> String {
+    let Some(first) = rows.first() else { return String::new() };
+    let cell = |tag: &str, column: usize, text: &str| {
+        let class =
+            if matches!(first[column].1, Field::Text(_)) { "" } else { " class=\"number\"" };
+        format!("<{tag}{class}>{}</{tag}>", encode_text(text))
+    };
+    let head =
+        first.iter().enumerate().map(|(column, (name, _))| cell("th", column, name)).join("");
+    let line = |row: &Row| {
+        format!(
+            "<tr>{}</tr>",
+            row.iter()
+                .enumerate()
+                .map(|(column, (_, field))| cell("td", column, &field.shown()))
+                .join("")
+        )
+    };
+    format!(
+        "<div class=\"table\"><table><thead><tr>{head}</tr></thead>\n<tbody>{}</tbody></table></div>",
+        rows.iter().map(line).join("\n")
+    )
+}
+
+/// JSON for the script. With `<` escaped, no text in it can end the element.
+fn data(attribute: &str, value: &impl serde::Serialize) -> String {
+    let json = serde_json::to_string(value).unwrap_or_default().replace('<', "\\u003c");
+    format!("<script type=\"application/json\" {attribute}>{json}</script>")
+}

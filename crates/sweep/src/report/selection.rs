@@ -1,0 +1,70 @@
+//! The features chosen, and what their accuracy is worth.
+
+use itertools::Itertools;
+
+use super::{Block, Report, with_interval};
+use crate::analyse::Analysis;
+use crate::analyse::statistics::{Z95, wilson};
+use crate::table::{Field, row};
+use crate::text::{count, percent};
+
+/// `cells.csv` and `--json` name all the features of a larger mask.
+const MOST_NAMES: usize = 60;
+
+pub fn add_summary(report: &mut Report, analysis: &Analysis) {
+    for (problem, facts) in analysis.plan.datasets.iter().enumerate() {
+        let cells = analysis.featured_cells(problem);
+        let several_runs = analysis.plan.experiment.runs > 1;
+        let row = |&id: &usize| {
+            let (summary, detail) = (&analysis.cells[id], analysis.cells[id].detail());
+            let (nested, rows) = (detail.nested_accuracy(), facts.rows as u64);
+            let [low, high] = wilson((nested * rows as f64).round() as u64, rows, Z95);
+            let mut row = row![
+                "algorithm" => analysis.plan.cell(id).title(),
+                "features" => detail.mean_features(),
+                "search accuracy" => Field::Share(summary.mean_best),
+            ];
+            if several_runs {
+                row.extend(row!["sd" => Field::Share(summary.sd_best), "best run" => Field::Share(detail.best_selection().map_or(f64::NAN, |best| best.0))]);
+            }
+            row.extend(row![
+                "nested accuracy (95%)" => with_interval([low, nested, high], percent),
+                "all features" => Field::Share(detail.all_features_accuracy()),
+            ]);
+            row
+        };
+        let choice = |&id: &usize| {
+            let names = analysis.chosen(problem, &analysis.cells[id].detail().best_selection()?.1);
+            let more = if names.len() > MOST_NAMES { ", … (cells.csv has all)" } else { "" };
+            let (title, of) =
+                (analysis.plan.cell(id).title(), count(facts.features.len(), "feature"));
+            Some(format!(
+                "{title} keeps {} of {of}: {}{more}",
+                names.len(),
+                names.iter().take(MOST_NAMES).join(", ")
+            ))
+        };
+        let classes = facts.classes.len();
+        let blocks = [
+            Block::Heading(format!(
+                "{}: {}, {classes} classes of {}",
+                facts.label,
+                count(facts.rows, "row"),
+                facts.target
+            )),
+            Block::List(cells.iter().filter_map(choice).collect()),
+            Block::Table(cells.iter().map(row).collect()),
+        ];
+        let blocks =
+            blocks.into_iter().chain(facts.notes.iter().map(|note| Block::Caution(note.clone())));
+        // A study of many tables is summed up by its comparison.
+        let is_study =
+            analysis.plan.datasets.len() > 3 && analysis.plan.experiment.algorithms.len() > 1;
+        if is_study { &mut report.body } else { &mut report.summary }.extend(blocks);
+    }
+    report.summary.push(Block::Text(
+        "Search accuracy is optimistic, since the search chose its features on those very folds. Quote the nested accuracy: \
+         it repeats the whole search without the rows that it is then tested on. “All features” is tested on the same rows."
+            .into(),
+    ));
+}

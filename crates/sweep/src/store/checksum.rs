@@ -1,0 +1,43 @@
+use std::io::{self, Read, Write};
+
+/// Passes bytes on, and keeps their count and CRC-32.
+pub struct Summed<W> {
+    pub inner: W,
+    hasher: crc32fast::Hasher,
+    pub length: u64,
+}
+
+impl<W> Summed<W> {
+    pub fn new(inner: W) -> Self {
+        Self { inner, hasher: crc32fast::Hasher::new(), length: 0 }
+    }
+
+    pub fn crc(&self) -> u32 {
+        self.hasher.clone().finalize()
+    }
+}
+
+impl<W: Write> Write for Summed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.inner.write(bytes)?;
+        self.hasher.update(&bytes[..written]);
+        self.length += written as u64;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}
+
+/// The CRC-32 of the next `length` bytes.
+pub fn crc_of(reader: impl Read, length: u64) -> io::Result<u32> {
+    let mut summed = Summed::new(io::sink());
+    io::copy(&mut reader.take(length), &mut summed)?;
+    Ok(summed.crc())
+}
+
+/// The error for a file that is not as it was written.
+pub fn damaged(why: impl ToString) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, why.to_string())
+}

@@ -1,0 +1,3 @@
+//! Tests through the real binary. They are one crate, so that they link once.
+
+mod common;
