@@ -5,13 +5,16 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use crate::analyse::{Analysis, Tally};
-use crate::execute::{Engine, Functions, Pending, Shard, execute};
+use crate::execute::{Engine, Functions, Objective, Pending, Shard, execute};
 use crate::experiment::{Experiment, Source};
+use crate::plan::Problem;
 use crate::report::Report;
 use crate::store::{Folder, Journal, Manifest, Run, write_file, write_with};
 use crate::text::slug;
 use crate::{Control, Result};
 
+/// The last file that a full report writes.
+pub const REPORT: &str = "report.html";
 const TRANSFORMS: &str = "transforms.json";
 
 /// An experiment that is checked, with its data read, and ready to run.
@@ -50,7 +53,7 @@ impl Job {
     pub fn claim(&mut self, path: &Path, control: &Control) -> Result<Folder> {
         let folder = Folder::claim(path, &mut self.engine.plan, self.manifest.clone(), control)?;
         let problems = self.engine.plan.problems.iter().zip(&self.engine.objectives);
-        let record = |(problem, objective): (&crate::plan::Problem, &crate::execute::Objective)| {
+        let record = |(problem, objective): (&Problem, &Objective)| {
             let transform = objective.transform.as_ref()?;
             let rotation = transform
                 .rotation
@@ -104,7 +107,7 @@ pub fn finish(folder: &Folder, full: bool, control: &Control) -> Result<(Analysi
     let analysis = Analysis { cells: tally.finish(), plan, manifest: folder.manifest.clone() };
     write_with(&folder.path().join("cells.csv"), |out| analysis.write_cells(out))?;
     if !full {
-        if has_new_runs && folder.path().join("report.html").exists() {
+        if has_new_runs && folder.path().join(REPORT).exists() {
             control.notice(
                 "the report and plots here do not show the new runs; `sweep report` redraws them",
             );

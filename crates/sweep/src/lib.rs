@@ -36,6 +36,7 @@ pub mod plan;
 pub mod plot;
 pub mod replay;
 pub mod report;
+mod slurm;
 pub mod store;
 pub mod table;
 mod text;

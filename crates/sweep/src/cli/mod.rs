@@ -13,6 +13,7 @@ mod theory;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::Path;
 
 use clap::{Parser, Subcommand};
 
@@ -61,14 +62,15 @@ enum Command {
 
 /// Runs a command line, whose first word is the program, and returns the exit code.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let command = match Cli::try_parse_from(arguments) {
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    let command = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli.command,
         Err(error) => {
             let _ = error.print();
             return error.exit_code() as u8;
         }
     };
-    match command.execute().and_then(|output| print(&output)) {
+    match command.execute(Path::new(&arguments[0])).and_then(|output| print(&output)) {
         Ok(()) => 0,
         Err(error) => {
             terminal::tell(&if matches!(error, Error::Interrupted) {
@@ -83,7 +85,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 
 impl Command {
     /// Returns what goes to stdout.
-    fn execute(self) -> Result<String> {
+    fn execute(self, program: &Path) -> Result<String> {
         match self {
             Self::Run(command) => command.execute(),
             Self::Init { study } => Study::find(&study)
@@ -95,7 +97,7 @@ impl Command {
             Self::Replay(command) => command.execute(),
             Self::Select(command) => command.execute(),
             Self::Score(command) => command.execute(),
-            Self::Submit(command) => command.execute(),
+            Self::Submit(command) => command.execute(program),
             Self::Export(command) => command.execute(),
         }
     }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::terminal::{Machine, catch_signals};
+use super::terminal::{Machine, abandon_on_signal, catch_signals};
 use crate::analyse::Analysis;
 use crate::execute::{Functions, Shard};
 use crate::experiment::Source;
+use crate::job::REPORT;
 use crate::store::Folder;
 use crate::text::{count, shell_word};
 use crate::{Control, Error, Job, Result, finish};
@@ -101,10 +102,11 @@ pub fn compute(
 
 /// Writes the result files, and returns the analysis with the closing summary.
 pub fn conclude(folder: &Folder, full: bool, control: &Control) -> Result<(Analysis, String)> {
-    let (analysis, report) = finish(folder, full, control)
+    let farewell = || say_how_to_go_on(&Error::Interrupted, folder.path(), control);
+    let (analysis, report) = abandon_on_signal(control, farewell, || finish(folder, full, control))
         .inspect_err(|error| say_how_to_go_on(error, folder.path(), control))?;
     let page = if full {
-        format!("\nReport:  {}", folder.path().join("report.html").display())
+        format!("\nReport:  {}", folder.path().join(REPORT).display())
     } else {
         String::new()
     };

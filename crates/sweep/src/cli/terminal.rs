@@ -2,6 +2,8 @@
 
 use std::io::Write;
 use std::sync::OnceLock;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -21,6 +23,10 @@ pub struct Machine {
 }
 
 impl Machine {
+    pub fn with_threads(threads: usize) -> Self {
+        Self { threads: Some(threads), simd: SimdChoice::Auto }
+    }
+
     pub fn control(&self) -> Result<Control> {
         let mut control = Control::new(self.threads)?;
         control.level = self
@@ -43,6 +49,31 @@ pub fn catch_signals(control: &Control) -> Result<()> {
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())
         .map_err(failed)?;
     Ok(())
+}
+
+/// Does work that is safe to abandon at any point. If it does not heed a signal within a second,
+/// the program says `farewell` and ends.
+pub fn abandon_on_signal<T>(
+    control: &Control,
+    farewell: impl Fn() + Send,
+    work: impl FnOnce() -> T,
+) -> T {
+    std::thread::scope(|scope| {
+        let (_working, ended) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let mut signalled = None;
+            while ended.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
+                if let Err(error) = control.check()
+                    && signalled.get_or_insert_with(Instant::now).elapsed() > Duration::from_secs(1)
+                {
+                    farewell();
+                    tell(&error.to_string());
+                    std::process::exit(error.exit_code().into());
+                }
+            }
+        });
+        work()
+    })
 }
 
 /// Writes a line to stderr, which may be closed.

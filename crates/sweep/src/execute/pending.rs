@@ -6,6 +6,8 @@ use crate::{Control, Result};
 /// The runs are made in about this many passes over the cells, so that the time left is estimated
 /// well, and an unfinished folder already shows the whole map.
 const PASSES: u32 = 25;
+/// Readying a cell costs as much as a very short run, so a vast grid gets fewer passes.
+const MOST_VISITS: u32 = 2_000_000;
 
 /// The runs of a plan that are still to be made.
 pub struct Pending {
@@ -24,13 +26,13 @@ impl Pending {
 
     pub fn missing_from(folder: &Folder, plan: &Plan, control: &Control) -> Result<Self> {
         let mut pending = Self::all(plan);
-        for run in folder.runs(control)? {
-            let (cell, run) = run?.key();
+        folder.scan(control, |run| {
+            let (cell, run) = run.key();
             if cell < pending.cells && run < pending.runs {
                 let (word, bit) = pending.place(cell, run);
                 pending.stored[word] |= bit;
             }
-        }
+        })?;
         Ok(pending)
     }
 
@@ -41,15 +43,31 @@ impl Pending {
 
     /// Each as its cell and its number.
     pub fn iter(&self) -> impl Iterator<Item = (u32, u32)> + Send {
-        let stride = self.runs.div_ceil(PASSES);
+        let Shard { index, count } = self.shard.unwrap_or(Shard { index: 0, count: 1 });
+        let stride = self.runs.div_ceil((MOST_VISITS / self.cells.max(1)).clamp(1, PASSES));
         let pass = move |first: u32| {
             (0..self.cells).flat_map(move |cell| {
-                (first..self.runs.min(first + stride)).map(move |run| (cell, run))
+                let skipped = (index + count - Shard::of(cell, first, count)) % count;
+                let runs = first + skipped..self.runs.min(first + stride);
+                runs.step_by(count as usize).map(move |run| (cell, run))
             })
         };
         (0..self.runs).step_by(stride as usize).flat_map(pass).filter(|&(cell, run)| {
             let (word, bit) = self.place(cell, run);
-            self.stored[word] & bit == 0 && self.shard.is_none_or(|shard| shard.holds(cell, run))
+            self.stored[word] & bit == 0
         })
+    }
+
+    /// The indices of the shards, out of `count`, that have any run to make.
+    pub fn unfinished_shards(&self, count: u32) -> Vec<u32> {
+        let (mut is_unfinished, mut found) = (vec![false; count as usize], 0);
+        for (cell, run) in self.iter() {
+            let shard = &mut is_unfinished[Shard::of(cell, run, count) as usize];
+            found += u32::from(!std::mem::replace(shard, true));
+            if found == count {
+                break;
+            }
+        }
+        (0..count).filter(|&index| is_unfinished[index as usize]).collect()
     }
 }

@@ -21,10 +21,6 @@ impl Shard {
         let start = Seed((cell / count).into()).child(0).0 >> 32;
         ((start + u64::from(cell) + u64::from(run)) % u64::from(count)) as u32
     }
-
-    pub fn holds(self, cell: u32, run: u32) -> bool {
-        Self::of(cell, run, self.count) == self.index
-    }
 }
 
 impl FromStr for Shard {

@@ -19,7 +19,10 @@ pub struct Draft {
 impl Draft {
     pub fn new(path: &Path) -> io::Result<Self> {
         let folder = folder_of(path);
-        fs::create_dir_all(folder)?;
+        if !folder.is_dir() {
+            fs::create_dir_all(folder)?;
+            sync_folder(folder);
+        }
         let create = |path: &Path| File::create_new(path);
         Ok(Self {
             path: path.into(),
@@ -29,6 +32,12 @@ impl Draft {
 
     pub fn file(&self) -> &File {
         self.file.as_file()
+    }
+
+    /// Removes every other draft in its folder, so that none of them can be committed.
+    pub fn remove_rivals(&self) {
+        let is_rival = |path: &PathBuf| path.file_name() != self.file.path().file_name();
+        drafts(folder_of(&self.path)).filter(is_rival).for_each(|path| drop(fs::remove_file(path)));
     }
 
     /// Puts the file in place, over any that is there.
@@ -68,7 +77,7 @@ pub fn write_with(path: &Path, fill: impl Fn(&mut dyn Write) -> io::Result<()>) 
         draft.commit()
     };
     let again = |result: io::Result<()>| match result {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => attempt(),
+        Err(error) if is_gone(&error) => attempt(),
         result => result,
     };
     again(again(attempt())).map_err(|error| Error::writing(path, &error))
@@ -82,11 +91,17 @@ pub(super) fn is_draft(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX))
 }
 
+/// Whether another process has removed the file. NFS has a word of its own for an open one.
+pub(super) fn is_gone(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::StaleNetworkFileHandle)
+}
+
+fn drafts(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| is_draft(path))
+}
+
 /// Removes the drafts that killed processes left in a folder.
 pub(super) fn remove_drafts(folder: &Path) {
-    for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
-        if is_draft(&path) {
-            let _ = fs::remove_file(path);
-        }
-    }
+    drafts(folder).for_each(|path| drop(fs::remove_file(path)));
 }

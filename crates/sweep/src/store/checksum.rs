@@ -1,15 +1,14 @@
 use std::io::{self, Read, Write};
 
-/// Passes bytes on, and keeps their count and CRC-32.
+/// Passes bytes on, and keeps their CRC-32.
 pub struct Summed<W> {
-    pub inner: W,
+    inner: W,
     hasher: crc32fast::Hasher,
-    pub length: u64,
 }
 
 impl<W> Summed<W> {
     pub fn new(inner: W) -> Self {
-        Self { inner, hasher: crc32fast::Hasher::new(), length: 0 }
+        Self { inner, hasher: crc32fast::Hasher::new() }
     }
 
     pub fn crc(&self) -> u32 {
@@ -21,7 +20,6 @@ impl<W: Write> Write for Summed<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.inner.write(bytes)?;
         self.hasher.update(&bytes[..written]);
-        self.length += written as u64;
         Ok(written)
     }
 
@@ -30,10 +28,9 @@ impl<W: Write> Write for Summed<W> {
     }
 }
 
-/// The CRC-32 of the next `length` bytes.
-pub fn crc_of(reader: impl Read, length: u64) -> io::Result<u32> {
+pub fn crc_of(reader: impl Read) -> io::Result<u32> {
     let mut summed = Summed::new(io::sink());
-    io::copy(&mut reader.take(length), &mut summed)?;
+    io::copy(&mut io::BufReader::with_capacity(64 << 10, reader), &mut summed)?;
     Ok(summed.crc())
 }
 

@@ -6,8 +6,8 @@ use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::atomic::{Draft, write_with};
-use super::merge::{Runs, merged};
+use super::atomic::{Draft, is_gone, write_with};
+use super::merge::{MOST_OPEN, Runs, merged, until_cancelled};
 use super::{Folder, Run, footprint, part};
 use crate::{Control, Error, Result};
 
@@ -21,8 +21,10 @@ const LARGE_PART: u64 = 8 << 20;
 pub struct Journal<'a> {
     folder: &'a Folder,
     control: &'a Control,
-    /// Starts the names of this process's parts, which no other process writes or merges.
-    prefix: String,
+    /// Starts the names of the parts of this share of the work, whichever process made them.
+    share: String,
+    /// Tells this process's parts from those of any other.
+    token: u64,
     written: usize,
     /// This process's parts with their tiers, which never rise along the list.
     parts: Vec<(usize, PathBuf)>,
@@ -33,12 +35,12 @@ pub struct Journal<'a> {
 
 impl<'a> Journal<'a> {
     pub fn new(folder: &'a Folder, name: &str, control: &'a Control) -> Self {
-        let prefix = format!("{name}-{:016x}", RandomState::new().hash_one(std::process::id()));
         let (parts, unsaved) = (Vec::new(), Vec::new());
         Self {
             folder,
             control,
-            prefix,
+            share: format!("{name}-"),
+            token: RandomState::new().hash_one(std::process::id()),
             written: 0,
             parts,
             unsaved,
@@ -79,13 +81,17 @@ impl<'a> Journal<'a> {
         Ok(())
     }
 
-    /// Merges this process's parts, to keep files few.
-    pub fn compact(&mut self) -> Result<()> {
-        if self.parts.len() > 1 {
-            self.merge_last(self.parts.len().min(8 * TIER_SIZE))
-        } else {
-            Ok(())
+    /// Merges the parts of this share, those of interrupted processes too, to keep files few.
+    pub fn compact(mut self) -> Result<()> {
+        let is_ours = |path: &PathBuf| {
+            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&self.share))
+        };
+        self.parts =
+            self.folder.list_parts()?.into_iter().filter(is_ours).map(|path| (0, path)).collect();
+        while self.parts.len() > 1 {
+            self.merge_last(self.parts.len().min(MOST_OPEN))?;
         }
+        Ok(())
     }
 
     fn merge_last(&mut self, count: usize) -> Result<()> {
@@ -96,12 +102,7 @@ impl<'a> Journal<'a> {
                 |(_, path): &(_, PathBuf)| Ok(Box::new(part::read(File::open(path)?, id)?) as Runs);
             let runs = merged(old.iter().map(open).collect::<io::Result<_>>()?);
             let draft = Draft::new(&path)?;
-            let interrupted = |_| io::Error::from(io::ErrorKind::Interrupted);
-            part::write(
-                draft.file(),
-                id,
-                runs.map(|run| control.check().map_err(interrupted).and(run)),
-            )?;
+            part::write(draft.file(), id, until_cancelled(runs, control))?;
             draft.commit()
         };
         match merge() {
@@ -112,12 +113,11 @@ impl<'a> Journal<'a> {
             }
             // Merging is only tidying. Parts that are gone or damaged are a reader's business.
             Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::NotFound
-                        | io::ErrorKind::InvalidData
-                        | io::ErrorKind::Interrupted
-                ) =>
+                if is_gone(&error)
+                    || matches!(
+                        error.kind(),
+                        io::ErrorKind::InvalidData | io::ErrorKind::Interrupted
+                    ) =>
             {
                 Ok(())
             }
@@ -130,6 +130,6 @@ impl<'a> Journal<'a> {
         self.folder
             .path()
             .join(super::PARTS)
-            .join(format!("{}-{:06}.part", self.prefix, self.written))
+            .join(format!("{}{:016x}-{:06}.part", self.share, self.token, self.written))
     }
 }

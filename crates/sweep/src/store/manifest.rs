@@ -27,6 +27,8 @@ pub struct Manifest {
     pub datasets: Vec<DatasetFacts>,
     /// Where the folder was started. It has no bearing on the results.
     pub machine: Machine,
+    /// `experiment.toml` as it was first written, by which any version can tell an edit.
+    pub experiment: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -52,6 +54,7 @@ impl Manifest {
             name: plan.experiment.name.clone(),
             id: sha256(format!("{NUMERICS}\n{defining}").as_bytes())[..16].into(),
             datasets: plan.datasets.clone(),
+            experiment: plan.experiment.to_toml(),
             machine: Machine {
                 os: std::env::consts::OS.into(),
                 arch: std::env::consts::ARCH.into(),

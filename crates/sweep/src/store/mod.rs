@@ -5,6 +5,7 @@
 
 mod atomic;
 mod checksum;
+mod claim;
 mod journal;
 mod manifest;
 mod merge;
@@ -12,14 +13,12 @@ mod parquet_read;
 mod parquet_write;
 mod part;
 mod run;
+mod seal;
 
 use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use itertools::{EitherOrBoth, Itertools};
-
-use self::atomic::Draft;
+use self::atomic::{Draft, is_gone};
 pub use self::atomic::{write_file, write_with};
 pub use self::journal::Journal;
 pub use self::manifest::{FORMAT, Machine, Manifest, NUMERICS, sha256};
@@ -27,7 +26,6 @@ use self::parquet_write::RunsWriter;
 pub use self::run::{Nested, Run};
 use crate::experiment::{Experiment, Source};
 use crate::plan::Plan;
-use crate::text::count;
 use crate::{Control, Error, Result};
 
 pub const EXPERIMENT: &str = "experiment.toml";
@@ -44,6 +42,8 @@ fn footprint(run: &Run) -> usize {
 pub struct Folder {
     path: PathBuf,
     pub manifest: Manifest,
+    /// Whether damaged files are left where they are.
+    is_preview: bool,
 }
 
 impl Folder {
@@ -55,48 +55,7 @@ impl Folder {
                 path.display()
             ))
         })?;
-        Ok(Self { path: path.into(), manifest })
-    }
-
-    /// Makes `path` the folder of this plan, or finds that it already is. If it has more runs than
-    /// the plan asks for, the plan is raised to them.
-    pub fn claim(
-        path: &Path,
-        plan: &mut Plan,
-        manifest: Manifest,
-        control: &Control,
-    ) -> Result<Self> {
-        if !path.join(MANIFEST).exists() {
-            start_folder(path, &manifest)?;
-        }
-        let folder = Self::open(path)?;
-        folder.require_current_numerics()?;
-        let earlier = path.join(EXPERIMENT).exists().then(|| folder.plan()).transpose()?;
-        let difference = match &earlier {
-            Some(earlier) => difference(earlier, plan),
-            None => (folder.id() != manifest.id)
-                .then(|| format!("it is called {}", folder.manifest.name)),
-        };
-        if let Some(difference) = difference {
-            let path = path.display();
-            return Err(Error::Input(format!(
-                "{path} holds another experiment: {difference}. Choose another folder with --out"
-            )));
-        }
-        if let Some(Plan { experiment: Experiment { runs, .. }, .. }) = earlier
-            && runs > plan.experiment.runs
-        {
-            control.notice(&format!(
-                "this folder is set to {} a cell, and keeps them all; for fewer, use --out",
-                count(runs, "run")
-            ));
-            plan.experiment.runs = runs;
-        }
-        let text = plan.experiment.to_toml();
-        if earlier.is_none_or(|earlier| earlier.experiment.to_toml() != text) {
-            write_file(&path.join(EXPERIMENT), text)?;
-        }
-        Ok(folder)
+        Ok(Self { path: path.into(), manifest, is_preview: false })
     }
 
     pub fn path(&self) -> &Path {
@@ -108,22 +67,21 @@ impl Folder {
     }
 
     pub fn plan(&self) -> Result<Plan> {
-        let source = Source {
-            name: self.manifest.name.clone(),
-            ..Source::read(&self.path.join(EXPERIMENT))?
-        };
-        let experiment = Experiment::read(&source)?;
-        if experiment.selects_features()
-            && experiment.problems.len() != self.manifest.datasets.len()
-        {
+        let Manifest { name, experiment: first_text, datasets, .. } = &self.manifest;
+        let first = Source { base: self.path.clone(), ..Source::from_text(name, first_text) };
+        let (mut experiment, file) = (Experiment::read(&first)?, self.path.join(EXPERIMENT));
+        // It is not there if the first process was killed just after it wrote the manifest.
+        if file.exists() {
+            let current = Experiment::read(&Source { name: name.clone(), ..Source::read(&file)? })?;
+            if current.defining_lines() != experiment.defining_lines() {
+                return Err(self.edited());
+            }
+            experiment = current;
+        }
+        if experiment.selects_features() && experiment.problems.len() != datasets.len() {
             return Err(self.edited());
         }
-        let plan = Plan::new(experiment, self.manifest.datasets.clone())?;
-        // Another version may write the same experiment differently, and so hash it differently.
-        let fresh = Manifest::new(&plan, lanes::Level::new());
-        let comparable =
-            (&fresh.version, fresh.numerics) == (&self.manifest.version, self.manifest.numerics);
-        if comparable && fresh.id != self.id() { Err(self.edited()) } else { Ok(plan) }
+        Plan::new(experiment, datasets.clone())
     }
 
     fn edited(&self) -> Error {
@@ -151,9 +109,7 @@ impl Folder {
     pub fn require_writable(&self) -> Result<()> {
         let parts = self.path.join(PARTS);
         match Draft::new(&parts.join("probe")) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                Err(Error::writing(&parts, &error))
-            }
+            Err(error) if !is_gone(&error) => Err(Error::writing(&parts, &error)),
             _ => Ok(()),
         }
     }
@@ -166,8 +122,8 @@ impl Folder {
         }))
     }
 
-    /// Keeps other processes from writing the result files until it is dropped. Without it, a slow
-    /// one could replace `runs.parquet` with an older view. Runs are saved without any lock.
+    /// Keeps other processes from writing the result files until it is dropped, so that all show
+    /// the same runs. Some shared file systems have no locks, so no run's safety rests on it.
     pub fn lock(&self, control: &Control) -> Result<Option<File>> {
         let folder = File::open(&self.path).ok();
         while let Some(Err(fs::TryLockError::WouldBlock)) = folder.as_ref().map(File::try_lock) {
@@ -177,22 +133,32 @@ impl Folder {
         Ok(folder)
     }
 
+    /// Whether `name` exists, and was written after the last run was stored.
+    pub fn is_up_to_date(&self, name: &str) -> Result<bool> {
+        let written = |name| fs::metadata(self.path.join(name)).and_then(|file| file.modified());
+        let is_later =
+            matches!((written(name), written(RUNS)), (Ok(file), Ok(runs)) if file >= runs);
+        Ok(is_later && self.list_parts()?.is_empty())
+    }
+
     /// Gathers every stored run into `runs.parquet`, showing each to `visit`. If that completes the
     /// plan, the parts go. Returns whether there were any.
+    ///
+    /// Even with no lock, a slow process cannot put back a file that lacks the runs of removed
+    /// parts. Each makes its draft before it looks for runs, and removes all other drafts before it
+    /// removes a part. So a draft that survives has seen those runs.
     pub fn consolidate(
         &self,
         plan: &Plan,
         control: &Control,
         mut visit: impl FnMut(&Run),
     ) -> Result<bool> {
-        let merge::Stored { runs, parts } = self.stored(control)?;
         let path = self.path.join(RUNS);
         let failed = |error| Error::writing(&path, &error);
-        let draft = (!parts.is_empty() || !path.exists())
-            .then(|| Draft::new(&path))
-            .transpose()
-            .map_err(failed)?;
-        let writer = draft.as_ref().map(|draft| RunsWriter::new(draft.file(), &plan.experiment));
+        let draft = Draft::new(&path).map_err(failed)?;
+        let merge::Stored { runs, parts } = self.stored(control)?;
+        let is_stale = !parts.is_empty() || !path.exists();
+        let writer = is_stale.then(|| RunsWriter::new(draft.file(), &plan.experiment));
         let mut writer = writer.transpose().map_err(failed)?;
         let mut planned = 0;
         for run in runs {
@@ -206,10 +172,17 @@ impl Folder {
             writer.as_mut().map_or(Ok(()), |writer| writer.push(run)).map_err(failed)?;
         }
         writer.map_or(Ok(()), |writer| writer.finish(self.id())).map_err(failed)?;
-        draft.map_or(Ok(()), Draft::commit).map_err(failed)?;
-        if planned == plan.run_count() {
+        let is_complete = planned == plan.run_count();
+        if is_complete {
+            draft.remove_rivals();
+        }
+        match if is_stale { draft.commit() } else { Ok(()) } {
+            Err(error) if is_gone(&error) => return self.consolidate(plan, control, ignore),
+            committed => committed.map_err(failed)?,
+        }
+        if is_complete {
             parts.iter().for_each(|part| drop(fs::remove_file(part)));
-            for folder in ["", PARTS, "plots"] {
+            for folder in [PARTS, "plots"] {
                 atomic::remove_drafts(&self.path.join(folder));
             }
             let _ = fs::remove_dir(self.path.join(PARTS));
@@ -218,49 +191,28 @@ impl Folder {
     }
 }
 
-/// Writes the manifest, which comes first and marks the folder as ours, into an empty folder.
-fn start_folder(path: &Path, manifest: &Manifest) -> Result<()> {
-    let file = path.join(MANIFEST);
-    let mut entries = fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
-    let other = entries
-        .find(|entry| !atomic::is_draft(entry))
-        .or_else(|| path.is_file().then(|| path.into()));
-    // Another process may be starting the same folder.
-    if let Some(other) = other.filter(|_| !file.exists()) {
-        return Err(Error::Input(format!(
-            "{} is not a results folder, and {} is in the way; choose a new or empty folder with --out",
-            path.display(),
-            other.display()
-        )));
-    }
-    let written = Draft::new(&file).and_then(|draft| {
-        draft.file().write_all(format!("{:#}\n", serde_json::json!(manifest)).as_bytes())?;
-        draft.commit_new()
-    });
-    written.or_else(
-        |error: io::Error| if file.exists() { Ok(()) } else { Err(Error::writing(&file, &error)) },
-    )
-}
+fn ignore(_: &Run) {}
 
-/// The first way in which two plans differ, `runs` aside.
-fn difference(stored: &Plan, asked: &Plan) -> Option<String> {
-    let lines = stored
-        .experiment
-        .defining_lines()
-        .into_iter()
-        .zip_longest(asked.experiment.defining_lines());
-    let line = lines.filter_map(|pair| match pair {
-        EitherOrBoth::Both(stored, asked) => {
-            (stored != asked).then(|| format!("it has `{stored}` where this one has `{asked}`"))
-        }
-        EitherOrBoth::Left(stored) => Some(format!("it has a further `{stored}`")),
-        EitherOrBoth::Right(asked) => Some(format!("this one has a further `{asked}`")),
-    });
-    let changed = stored
-        .datasets
-        .iter()
-        .zip(&asked.datasets)
-        .filter(|(stored, asked)| stored.sha256 != asked.sha256);
-    line.chain(changed.map(|(stored, _)| format!("the data of {} has changed", stored.label)))
-        .next()
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Job;
+    use crate::execute::Shard;
+
+    #[test]
+    fn without_a_lock_a_slow_report_does_not_undo_a_later_one() {
+        let text =
+            "runs = 4\niterations = 5\n[[algorithm]]\nname = 'pso'\n[[landscape]]\nname = 'sphere'";
+        let (control, place) = (Control::new(Some(1)).unwrap(), tempfile::tempdir().unwrap());
+        let mut job =
+            Job::new(&Source::from_text("e", text), &Default::default(), &control).unwrap();
+        let folder = job.claim(place.path(), &control).unwrap();
+        job.run_into(&folder, Some(Shard { index: 0, count: 2 }), &control).unwrap();
+        let overtake = |_: &Run| {
+            job.run_into(&folder, None, &control).unwrap();
+            folder.consolidate(&job.engine.plan, &control, ignore).unwrap();
+        };
+        folder.consolidate(&job.engine.plan, &control, overtake).unwrap();
+        assert_eq!(folder.runs(&control).unwrap().count(), 4);
+    }
 }

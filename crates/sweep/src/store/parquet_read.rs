@@ -1,7 +1,7 @@
 //! Reads `runs.parquet`, a row group at a time.
 
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io;
 
 use itertools::Itertools;
 use parquet::column::reader::get_typed_column_reader;
@@ -9,29 +9,13 @@ use parquet::data_type::{ByteArrayType, DataType, DoubleType, Int32Type, Int64Ty
 use parquet::errors::Result;
 use parquet::file::reader::{FileReader, RowGroupReader, SerializedFileReader};
 
-use super::Run;
-use super::checksum::{crc_of, damaged};
-use super::parquet_write::SEAL_KEY;
+use super::checksum::damaged;
+use super::{Run, seal};
 
 /// Checks the whole file, and then streams its runs. A fault is [`io::ErrorKind::InvalidData`].
-pub fn read(mut file: File, id: &str) -> io::Result<impl Iterator<Item = io::Result<Run>> + use<>> {
-    let reader = SerializedFileReader::new(file.try_clone()?)
-        .map_err(|_| damaged("it is cut short or corrupt"))?;
-    let keys = reader.metadata().file_metadata().key_value_metadata();
-    let seal = keys
-        .into_iter()
-        .flatten()
-        .find(|entry| entry.key == SEAL_KEY)
-        .and_then(|entry| entry.value.as_ref());
-    let Some((owner, length, crc)) = seal.and_then(|seal| seal.split(' ').collect_tuple()) else {
-        return Err(damaged("another program has rewritten it"));
-    };
-    file.rewind()?;
-    if owner != id {
-        return Err(damaged("it belongs to another experiment"));
-    } else if crc_of(&file, length.parse().map_err(damaged)?)?.to_string() != crc {
-        return Err(damaged("it is corrupt"));
-    }
+pub fn read(file: File, id: &str) -> io::Result<impl Iterator<Item = io::Result<Run>> + use<>> {
+    seal::check(&file, id)?;
+    let reader = SerializedFileReader::new(file).map_err(damaged)?;
     let groups = 0..reader.num_row_groups();
     Ok(groups
         .map(move |group| read_group(&*reader.get_row_group(group)?))

@@ -1,22 +1,19 @@
 //! Writes `runs.parquet`, a row group at a time.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::sync::Arc;
 
 use parquet::basic::Compression;
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, Int32Type, Int64Type};
 use parquet::errors::{ParquetError, Result};
-use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
 
-use super::checksum::Summed;
-use super::{Run, footprint};
+use super::{Run, footprint, seal};
 use crate::experiment::Experiment;
 
-/// The footer's key for "id length crc": whose runs these are, and a checksum of the data pages.
-pub const SEAL_KEY: &str = "sweep.seal";
 const GROUP_BYTES: usize = 4 << 20;
 
 const COLUMNS: &str = "required int32 cell; required int32 run; required binary outcome (STRING);
@@ -26,16 +23,16 @@ const CURVE_COLUMNS: &str =
     required group spread_curve (LIST) { repeated group list { required double element; } }";
 const DATASET_COLUMNS: &str = "required binary mask (STRING); optional double nested_accuracy; optional binary nested (STRING);";
 
-pub struct RunsWriter<W: Write + Send> {
-    file: SerializedFileWriter<Summed<W>>,
+pub struct RunsWriter<'a> {
+    file: SerializedFileWriter<&'a File>,
     curves: bool,
     datasets: bool,
     group: Vec<Run>,
     group_bytes: usize,
 }
 
-impl<W: Write + Send> RunsWriter<W> {
-    pub fn new(out: W, experiment: &Experiment) -> io::Result<Self> {
+impl<'a> RunsWriter<'a> {
+    pub fn new(out: &'a File, experiment: &Experiment) -> io::Result<Self> {
         let (curves, datasets) = (experiment.curves, experiment.selects_features());
         let optional = |columns, wanted| if wanted { columns } else { "" };
         let columns =
@@ -47,8 +44,7 @@ impl<W: Write + Send> RunsWriter<W> {
             .set_compression(Compression::SNAPPY)
             .set_dictionary_enabled(false);
         let properties = properties.set_column_dictionary_enabled("outcome".into(), true).build();
-        let file =
-            SerializedFileWriter::new(Summed::new(out), Arc::new(schema), Arc::new(properties));
+        let file = SerializedFileWriter::new(out, Arc::new(schema), Arc::new(properties));
         Ok(Self {
             file: file.map_err(unwrap_io)?,
             curves,
@@ -68,10 +64,8 @@ impl<W: Write + Send> RunsWriter<W> {
         if !self.group.is_empty() {
             self.write_group().map_err(unwrap_io)?;
         }
-        self.file.flush()?;
-        let seal = format!("{id} {} {}", self.file.inner().length, self.file.inner().crc());
-        self.file.append_key_value_metadata(KeyValue::new(SEAL_KEY.into(), seal));
-        self.file.close().map(drop).map_err(unwrap_io)
+        self.file.append_key_value_metadata(seal::blank(id));
+        seal::close(self.file.into_inner().map_err(unwrap_io)?)
     }
 
     fn write_group(&mut self) -> Result<()> {

@@ -44,7 +44,7 @@ pub fn read(mut file: File, id: &str) -> io::Result<impl Iterator<Item = io::Res
         return Err(damaged("it is cut short"));
     }
     file.rewind()?;
-    if crc_of(&file, length)? != read_u32(&mut file)? {
+    if crc_of((&file).take(length))? != read_u32(&mut file)? {
         return Err(damaged("it is cut short or corrupt"));
     }
     file.rewind()?;

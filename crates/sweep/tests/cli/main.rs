@@ -1,3 +1,13 @@
 //! Tests through the real binary. They are one crate, so that they link once.
 
 mod common;
+#[cfg(unix)]
+mod damage;
+#[cfg(unix)]
+mod fixture;
+#[cfg(unix)]
+mod resume;
+#[cfg(unix)]
+mod shards;
+#[cfg(unix)]
+mod slurm;

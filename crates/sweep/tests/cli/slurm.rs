@@ -1,0 +1,220 @@
+//! `sweep submit`, against the scripts in `data/fake-slurm` and against a real Slurm.
+
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use crate::common::{Sandbox, assert_contains, repository};
+use crate::damage::snapshot;
+use crate::resume::{SMALL, assert_same_as_whole, parts, selection, wait_until};
+
+const AWKWARD: &str = "it's \"100%j\" $HOME `id` #1";
+
+/// `sweep submit`, with the fake Slurm alone on its PATH.
+fn submit(sandbox: &Sandbox, line: &str) -> Command {
+    let mut command = sandbox.command(&format!("submit e.toml {line}"));
+    command.env("PATH", repository("crates/sweep/tests/data/fake-slurm"));
+    command
+}
+
+/// Checks the exit code, and returns stdout and stderr.
+#[track_caller]
+fn said(command: &mut Command, code: i32) -> String {
+    let output = command.output().unwrap();
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(output.status.code(), Some(code), "{command:?}: {text}");
+    text
+}
+
+/// The value of a job's option. As in `sbatch`, the last one counts.
+fn option(sandbox: &Sandbox, job: u32, name: &str) -> Option<String> {
+    let arguments = sandbox.read(&format!("queue/{job}.arguments"));
+    arguments
+        .lines()
+        .rev()
+        .find_map(|line| line.strip_prefix(name))
+        .map(|rest| rest.trim_start_matches('=').into())
+}
+
+/// Runs a task of a queued job, from another folder.
+fn task(sandbox: &Sandbox, job: u32, index: u32) -> Command {
+    let mut command = Command::new("sh");
+    command.arg(format!("{job}.sh")).current_dir(sandbox.path("queue"));
+    command.env("SLURM_ARRAY_TASK_ID", index.to_string());
+    command
+}
+
+#[test]
+fn submitting_again_queues_only_what_is_missing() {
+    let sandbox = selection();
+    sandbox.ok("run e.toml --out whole --no-report --set seed=5");
+    let again = || said(&mut submit(&sandbox, "--out out --shards 4 --set seed=5"), 0);
+    assert_contains(&again(), &["4 of 4 shards as job 1", "Job 2", "out/logs"]);
+    assert_eq!(option(&sandbox, 1, "--array").unwrap(), "0-3");
+    assert_eq!(option(&sandbox, 2, "--dependency").unwrap(), "afterany:1");
+    assert!(sandbox.path("out/logs").is_dir());
+
+    let text = sandbox.read("e.toml");
+    sandbox.write("e.toml", "half-way through an edit");
+    said(&mut task(&sandbox, 1, 1), 0);
+    assert_contains(&said(&mut task(&sandbox, 2, 0), 0), &["Partial"]);
+    sandbox.write("e.toml", text);
+
+    again();
+    assert_eq!(option(&sandbox, 3, "--array").unwrap(), "0,2-3");
+    for index in [0, 2, 3] {
+        said(&mut task(&sandbox, 3, index), 0);
+    }
+    assert_contains(&again(), &["Every run is there", "Job 5"]);
+    assert_eq!([option(&sandbox, 5, "--array"), option(&sandbox, 5, "--dependency")], [None, None]);
+    said(&mut task(&sandbox, 5, 0), 0);
+    assert_same_as_whole(&sandbox, "out");
+    assert_contains(&again(), &["Nothing to submit"]);
+    assert!(!sandbox.path("queue/6.sh").exists());
+}
+
+#[test]
+fn shards_beyond_the_largest_array_go_into_further_arrays() {
+    let sandbox = Sandbox::with(SMALL);
+    said(submit(&sandbox, "--out out --shards 7 --at-once 2").env("MAX_ARRAY_SIZE", "3"), 0);
+    assert_eq!(
+        [1, 2, 3].map(|job| option(&sandbox, job, "--array").unwrap()),
+        ["0-2%2", "0-2%2", "0%2"]
+    );
+    assert_eq!(option(&sandbox, 4, "--dependency").unwrap(), "afterany:1:2:3");
+    for shard in 0..7 {
+        let text = said(&mut task(&sandbox, 1 + shard / 3, shard % 3), 0);
+        assert_contains(&text, &[&format!("Shard {shard}/7")]);
+    }
+    assert_eq!(sandbox.runs("out").len(), 48);
+}
+
+#[test]
+fn paths_stay_text() {
+    for (folder, log) in [
+        (AWKWARD, "/it's \"100%%j\" $HOME `id` #1/logs/shards-%A_%a.log"),
+        (r"back\slash %j", r"/back\\slash %j/logs/shards.log"),
+    ] {
+        let sandbox = Sandbox::with(SMALL);
+        said(submit(&sandbox, "--shards 1 --out").arg(folder), 0);
+        assert!(option(&sandbox, 1, "--output").unwrap().ends_with(log));
+        said(&mut task(&sandbox, 1, 0), 0);
+        assert_eq!(sandbox.runs(folder).len(), 48);
+    }
+}
+
+#[test]
+fn tasks_run_the_command_as_it_was_called_on_the_cores_they_were_given() {
+    let sandbox = Sandbox::with(SMALL);
+    std::os::unix::fs::symlink("/bin/echo", sandbox.path("a script")).unwrap();
+    said(submit(&sandbox, "--shards 2 --out out").arg0("./a script"), 0);
+    let line = said(
+        task(&sandbox, 1, 1).env("SLURM_CPUS_PER_TASK", "6").env("SLURM_CPUS_ON_NODE", "8"),
+        0,
+    );
+    assert_contains(&line, &["out/experiment.toml --out", "--shard 1/2 --threads 6"]);
+    let line = said(
+        task(&sandbox, 2, 0).env_remove("SLURM_CPUS_PER_TASK").env("SLURM_CPUS_ON_NODE", "8"),
+        0,
+    );
+    assert_contains(&line, &["report", "--threads 8"]);
+}
+
+#[test]
+fn a_dry_run_prints_the_scripts_and_changes_nothing() {
+    let sandbox = Sandbox::with(SMALL);
+    let dry =
+        |line| said(&mut submit(&sandbox, &format!("--out out --shards 3 --dry-run {line}")), 0);
+    assert_contains(
+        &dry("-- --time=5"),
+        &["--time=5", "--array=0-2", "#!/bin/sh", "exec", "afterany"],
+    );
+    assert_eq!(sandbox.list(""), ["e.toml"]);
+    sandbox.ok("run e.toml --out out --shard 1/3");
+    sandbox.write("out/parts/bad.part", "");
+    let before = snapshot(&sandbox.path(""));
+    assert_contains(&dry(""), &["--array=0,2", "bad.part would be set aside"]);
+    assert_contains(&dry("--set runs=20"), &["--array=0-2"]);
+    assert!(snapshot(&sandbox.path("")) == before);
+}
+
+#[test]
+fn a_failed_submission_gives_the_cause_and_leaves_no_job() {
+    let sandbox = Sandbox::with(SMALL);
+    let command = || submit(&sandbox, "--out out --shards 4");
+    assert_contains(
+        &said(command().env("PATH", sandbox.path("")), 1),
+        &["no sbatch", "login node"],
+    );
+    assert_contains(&said(command().env("REJECT", "1"), 1), &["Invalid account"]);
+    assert!(sandbox.list("queue").is_empty());
+    let settings = [("REJECT", "3"), ("MAX_ARRAY_SIZE", "2"), ("CLUSTER", "east")];
+    assert_contains(&said(command().envs(settings), 1), &["Invalid account", "cancelled: 1 2"]);
+    assert_eq!(option(&sandbox, 2, "--clusters").unwrap(), "east");
+    assert_eq!(sandbox.read("queue/cancelled"), "--clusters=east 1 2\n");
+}
+
+#[test]
+fn arguments_pass_to_sbatch_unless_they_would_undo_the_submission() {
+    let sandbox = Sandbox::with(SMALL);
+    let with = |arguments| submit(&sandbox, &format!("--out out --shards 2 -- {arguments}"));
+    for arguments in
+        ["--array=0-9", "--arr 3", "-a0-9", "--wrap=true", "--test-only", "-Q", "--mem 1G job.sh"]
+    {
+        assert_contains(&said(&mut with(arguments), 2), &["out of sbatch's arguments"]);
+    }
+    assert_eq!(sandbox.list(""), ["e.toml"]);
+    // The fake runs no job, so waiting ends with everything still to do.
+    let text = said(&mut with("--job-name='my job' --wait --dependency=afterok:77 -A lab"), 1);
+    assert_contains(&text, &["work left", "out/logs"]);
+    let both = |name| [1, 2].map(|job| option(&sandbox, job, name).unwrap_or("none".into()));
+    assert_eq!(both("--job-name"), ["my job", "my job"]);
+    assert_eq!(both("--wait"), ["none", ""]);
+    assert_eq!(both("--dependency"), ["afterok:77", "afterany:1"]);
+}
+
+#[test]
+#[ignore = "needs Slurm; .ci/slurm starts one"]
+fn a_real_slurm_finishes_a_sweep_whose_tasks_are_cancelled_and_requeued() {
+    // Each shard saves its first part about a sixth of the way through.
+    let sandbox = Sandbox::with(
+        "runs = 10000\niterations = 100\ncurves = true\nstop_at_goal = false\n[[algorithm]]
+        name = 'pso'\nphi = [1, 1.5, 2]\n[[landscape]]\nname = 'rastrigin'\ndims = 30\n",
+    );
+    sandbox.ok("run e.toml --out whole --no-report");
+    let line = format!("submit e.toml --shards 2 --out {}", shlex::try_quote(AWKWARD).unwrap());
+    let queued = sandbox.ok(&line);
+    let (array, _) = queued.split_once("as job ").unwrap().1.split_once('.').unwrap();
+    let slurm = |program, arguments: &[&str]| said(Command::new(program).args(arguments), 0);
+    let mut stops = vec![(0, "scancel", "--quiet"), (1, "scontrol", "requeue")];
+    wait_until("both tasks are stopped midway", || {
+        stops.retain(|&(index, program, word)| {
+            let has_begun = parts(&sandbox, AWKWARD).concat().contains(&format!("shard-{index}-"));
+            has_begun.then(|| slurm(program, &[word, &format!("{array}_{index}")])).is_none()
+        });
+        stops.is_empty()
+    });
+    wait_until("the queue is empty", || {
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        slurm("squeue", &["--noheader", "--name=e-shards,e-report"]).is_empty()
+    });
+    let log = sandbox.read(&format!("{AWKWARD}/logs/shards-{array}_1.log"));
+    assert_contains(&log, &["interrupted", "Shard 1/2 is complete"]);
+    assert!(!log.contains("15,000 new runs"), "{log}");
+    assert_contains(&sandbox.read(&format!("{AWKWARD}/report.html")), &["Partial"]);
+
+    sandbox.ok(&format!("{line} -- --wait --cpus-per-task=2"));
+    assert_same_as_whole(&sandbox, AWKWARD);
+    let logs = sandbox.list(&format!("{AWKWARD}/logs"));
+    assert_eq!(logs.iter().filter(|name| name.starts_with("shards")).count(), 3, "{logs:?}");
+    assert_contains(&sandbox.ok(&line), &["Nothing to submit"]);
+}
+
+#[test]
+#[ignore = "needs Slurm; .ci/slurm starts one"]
+fn a_real_slurm_takes_a_backslash_and_explains_a_rejection() {
+    let sandbox = Sandbox::with(SMALL);
+    let line = r"submit e.toml --shards 2 --out 'back\slash %j' -- --job-name=other";
+    sandbox.fails(&format!("{line} --partition=none"), 1, &["invalid partition"]);
+    sandbox.ok(&format!("{line} --wait"));
+    assert_contains(&sandbox.read(r"back\slash %j/logs/shards.log"), &["Shard 0/2", "Shard 1/2"]);
+}
