@@ -15,6 +15,9 @@ pub trait Listener: Send + Sync {
 
     /// Called about a hundred times a second while runs are computed, and once at the end.
     fn progress(&self, _done: u64, _total: u64) {}
+
+    /// Called in each iteration on a supplied function, as such a run holds up [`Self::progress`].
+    fn pulse(&self) {}
 }
 
 impl Listener for () {}

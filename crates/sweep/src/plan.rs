@@ -34,6 +34,21 @@ pub struct DatasetFacts {
     pub notes: Vec<String>,
 }
 
+impl DatasetFacts {
+    /// What a table itself tells: no hashes and no notes.
+    pub fn of(label: &str, table: &feature_select::Table) -> Self {
+        Self {
+            label: label.into(),
+            sha256: Vec::new(),
+            rows: table.row_count(),
+            target: table.target(),
+            features: table.features().iter().map(|feature| feature.name.clone()).collect(),
+            classes: table.classes().to_vec(),
+            notes: Vec::new(),
+        }
+    }
+}
+
 /// A landscape in one number of dimensions, or a data set.
 #[derive(Clone, Debug)]
 pub struct Problem {

@@ -69,6 +69,12 @@ impl Engine {
         }
     }
 
+    /// Whether a cell's landscape is a function that the calling program supplies.
+    pub(super) fn is_supplied(&self, cell: u32) -> bool {
+        let objective = self.objectives.get(self.plan.block_of(cell as usize).problem);
+        objective.is_some_and(|objective| !objective.is_pure)
+    }
+
     /// How much a run adds to the `steps` of [`Self::run`].
     pub(super) fn steps(&self, cell: u32, run: u32) -> u64 {
         if self.selectors.is_empty() {
@@ -122,7 +128,7 @@ impl Engine {
         &self,
         cell: &ReadyCell,
         run: u32,
-        observer: Option<Observer<'_>>,
+        mut observer: Option<Observer<'_>>,
         control: &Control,
     ) -> Result<Record> {
         let objective = &self.objectives[cell.problem];
@@ -136,6 +142,14 @@ impl Engine {
             level: control.level,
             cancel: Some(&control.cancel),
         };
-        task.run(&*cell.optimiser, cell.seed.child(run.into()), observer).map_err(Error::from)
+        let seed = cell.seed.child(run.into());
+        if objective.is_pure {
+            return task.run(&*cell.optimiser, seed, observer).map_err(Error::from);
+        }
+        let mut observe = |view: &View<'_>| {
+            control.listener.pulse();
+            observer.iter_mut().for_each(|observer| observer(view));
+        };
+        task.run(&*cell.optimiser, seed, Some(&mut observe)).map_err(Error::from)
     }
 }

@@ -28,6 +28,8 @@ const BACKLOG: usize = 1 << 15;
 
 /// Makes the pending runs, and hands them to `collect` on this thread, in no fixed order. Whatever
 /// stops the work, every run that did finish is handed over.
+///
+/// A supplied function may have state, so its runs are made on this thread, in a fixed order.
 pub fn execute(
     engine: &Engine,
     pending: &Pending,
@@ -43,13 +45,17 @@ pub fn execute(
     };
     let (sender, receiver) = mpsc::sync_channel(BACKLOG.min(total as usize).max(1));
     let (collector, finished) = (std::thread::current(), OnceLock::new());
+    let any_supplied = engine.objectives.iter().any(|objective| !objective.is_pure);
+    let is_own = |&(cell, _): &(u32, u32)| any_supplied && engine.is_supplied(cell);
+    let mut own = pending.iter().take_while(|_| any_supplied).filter(is_own);
     control.pool().in_place_scope(|scope| {
         scope.spawn(|_| {
             let _finish = OnDrop(|| {
                 let _ = finished.set(());
                 collector.unpark();
             });
-            pending.iter().par_bridge().try_for_each_init(Option::default, |ready, (cell, run)| {
+            let shared = pending.iter().filter(|run| !is_own(run));
+            shared.par_bridge().try_for_each_init(Option::default, |ready, (cell, run)| {
                 ready.take_if(|ready: &mut ReadyCell| ready.id != cell);
                 let ready = ready.get_or_insert_with(|| engine.ready(cell));
                 let run = control.check().and_then(|()| engine.run(ready, run, &steps, control));
@@ -59,11 +65,18 @@ pub fn execute(
         let receiver = receiver;
         loop {
             let was_finished = finished.get().is_some();
-            if let Err(error) = collect(&mut receiver.try_iter().take(BACKLOG)) {
+            let made = own.next().and_then(|(cell, run)| {
+                let make = |()| engine.run(&engine.ready(cell), run, &steps, control);
+                control.check().and_then(make).map_err(fail).ok()
+            });
+            let is_busy = made.is_some();
+            if let Err(error) = collect(&mut receiver.try_iter().take(BACKLOG).chain(made)) {
                 break fail(error);
             }
             control.listener.progress(steps.load(Ordering::Relaxed), total);
-            if was_finished {
+            if is_busy {
+                continue;
+            } else if was_finished {
                 break;
             }
             std::thread::park_timeout(TICK);

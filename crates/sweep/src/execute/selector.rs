@@ -92,13 +92,9 @@ impl Selector {
             ));
         }
         let facts = DatasetFacts {
-            label: entry.label.clone(),
             sha256: entry.paths.iter().map(hash).collect::<Result<_>>()?,
-            rows: table.row_count(),
-            target: table.target(),
-            features: table.features().iter().map(|feature| feature.name.clone()).collect(),
-            classes: table.classes().to_vec(),
             notes,
+            ..DatasetFacts::of(&entry.label, &table)
         };
         Ok((Self::new(table, &entry.scoring, seed, control)?, facts))
     }
