@@ -12,6 +12,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use swarm_core::View;
+use tempfile::TempDir;
 
 use crate::experiment::ProblemEntry;
 use crate::plan::Cell;
@@ -27,20 +28,44 @@ const RUNS_AT_ONCE: usize = 256;
 const LARGEST_ID: u64 = u16::MAX as u64;
 
 /// Replays the stored runs of the `chosen` cells into `out`, a folder for each algorithm setting.
-/// Returns how many there were.
+/// Returns how many there were. An export that fails leaves nothing, as a part would pass for whole.
 pub fn export_ioh(
     replayer: &Replayer,
     chosen: &dyn Fn(&Cell<'_>) -> bool,
     out: &Path,
     control: &Control,
 ) -> Result<u64> {
-    let plan = &replayer.engine.plan;
     if out.is_file() || fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Error::Input(format!(
             "{} is not empty, and readers would mix its files with these; choose a new folder",
             out.display()
         )));
     }
+    let (is_new, failed) = (!out.exists(), |error| Error::writing(out, &error));
+    fs::create_dir_all(out).map_err(failed)?;
+    let draft = TempDir::with_prefix_in("unfinished-", out).map_err(failed);
+    let exported = draft.and_then(|draft| {
+        let exported = export_cells(replayer, chosen, draft.path(), control)?;
+        for entry in fs::read_dir(draft.path()).map_err(failed)? {
+            let entry = entry.map_err(failed)?;
+            fs::rename(entry.path(), out.join(entry.file_name())).map_err(failed)?;
+        }
+        Ok(exported)
+    });
+    if is_new {
+        // It goes only if it is still empty.
+        let _ = fs::remove_dir(out);
+    }
+    exported
+}
+
+fn export_cells(
+    replayer: &Replayer,
+    chosen: &dyn Fn(&Cell<'_>) -> bool,
+    out: &Path,
+    control: &Control,
+) -> Result<u64> {
+    let plan = &replayer.engine.plan;
     let cells = (0..plan.cell_count()).filter(|&id| chosen(&plan.cell(id))).collect_vec();
     if let Some(&id) = cells.iter().find(|&&id| plan.cell(id).problem.dims as u64 > LARGEST_ID) {
         return Err(Error::Input(format!(

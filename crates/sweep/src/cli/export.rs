@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::terminal::Machine;
+use super::terminal::{Machine, catch_signals};
 use crate::execute::Functions;
 use crate::export::export_ioh;
 use crate::plan::Cell;
@@ -86,6 +86,7 @@ impl Export {
                 && named(&self.algorithm, &cell.entry.label)
                 && named(&self.landscape, &cell.problem.label)
         };
+        catch_signals(&control)?;
         match export_ioh(&replayer, &chosen, &self.ioh, &control)? {
             0 => Err(Error::Input("the chosen cells have no stored runs; choose others, or finish the folder with `sweep run`".into())),
             runs => Ok(format!("Exported {} to {}", count(runs, "run"), self.ioh.display())),
