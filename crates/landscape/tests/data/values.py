@@ -16,12 +16,8 @@ def landscapes(x):
         "rastrigin": 10 * n + np.sum(x**2 - 10 * cos(2 * pi * x)),
         "griewank": 1 + squares / 4000 - np.prod(cos(x / sqrt(i))),
         "rosenbrock": np.sum(100 * (x[1:] - x[:-1] ** 2) ** 2 + (1 - x[:-1]) ** 2),
-        "schaffer_f6": 0.5
-        + (sin(sqrt(squares)) ** 2 - 0.5) / (1 + 0.001 * squares) ** 2,
-        "ackley": 20
-        + e
-        - 20 * exp(-0.2 * sqrt(squares / n))
-        - exp(np.mean(cos(2 * pi * x))),
+        "schaffer_f6": 0.5 + (sin(sqrt(squares)) ** 2 - 0.5) / (1 + 0.001 * squares) ** 2,
+        "ackley": 20 + e - 20 * exp(-0.2 * sqrt(squares / n)) - exp(np.mean(cos(2 * pi * x))),
         "schwefel": 418.9828872724337 * n - np.sum(x * sin(sqrt(np.abs(x)))),
         "levy": sin(pi * w[0]) ** 2
         + np.sum((w[:-1] - 1) ** 2 * (1 + 10 * sin(pi * w[:-1] + 1) ** 2))

@@ -1,0 +1,52 @@
+//! `swarm_sweep._native`: what the Python package needs of Rust. `_native.pyi` gives its types.
+
+mod callback;
+mod minimize;
+mod results;
+mod run;
+mod runs;
+mod select;
+mod work;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+    use sweep::theory::Theory;
+
+    #[pymodule_export]
+    use crate::minimize::minimize;
+    #[pymodule_export]
+    use crate::results::Results;
+    #[pymodule_export]
+    use crate::run::{Source, load, run};
+    #[pymodule_export]
+    use crate::select::select;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs a command line, and returns its exit code.
+    #[pyfunction]
+    fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| sweep::cli::main(arguments))
+    }
+
+    /// The answer as JSON and as text.
+    #[pyfunction]
+    fn theory(
+        py: Python<'_>,
+        omega: f64,
+        phi: Option<f64>,
+        c1: Option<f64>,
+        c2: Option<f64>,
+        measure: bool,
+    ) -> PyResult<(String, String)> {
+        let theory = py.detach(|| Theory::new(omega, phi, c1, c2, measure));
+        let theory = theory.map_err(crate::work::exception)?;
+        Ok((theory.to_json().to_string(), theory.to_text()))
+    }
+}

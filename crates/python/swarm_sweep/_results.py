@@ -1,0 +1,143 @@
+"""Results, as frames and pictures that are made when first asked for."""
+
+from __future__ import annotations
+
+import html
+import io
+import os
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_PLOTS_WITH_SUMMARY = 4
+_LABELS = ("algorithm", "landscape", "dataset", "best_features")
+
+
+class Plot:
+    """A figure. It shows itself in a notebook."""
+
+    def __init__(self, name: str, results: _native.Results, index: int) -> None:
+        self.name = name
+        self._results = results
+        self._index = index
+
+    @cached_property
+    def svg(self) -> str:
+        return self._results.svg(self._index)
+
+    @cached_property
+    def png(self) -> bytes:
+        return self._results.png(self._index)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write an .svg or a .png file."""
+        suffix = Path(path).suffix.lower()
+        if suffix not in (".svg", ".png"):
+            raise ValueError(f"cannot save {os.fspath(path)}; end the name in .svg or .png")
+        Path(path).write_bytes(self.png if suffix == ".png" else self.svg.encode())
+
+    def __repr__(self) -> str:
+        return f"<Plot {self.name}>"
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+    def _repr_png_(self) -> bytes:
+        return self.png
+
+
+class Plots(dict[str, Plot]):
+    """Figures by name. In a notebook it shows them all."""
+
+    def _repr_html_(self) -> str:
+        return "".join(map(_figure, self.values()))
+
+
+class Results:
+    """What `run` and `load` return."""
+
+    def __init__(self, native: _native.Results, folder: Path | None) -> None:
+        self._native = native
+        self.folder = folder
+        """The results folder, if there is one."""
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        """A row for each cell, as in `cells.csv`."""
+        return _frame(self._native.cells())
+
+    @cached_property
+    def runs(self) -> pd.DataFrame:
+        """A row for each run, as in `runs.parquet`."""
+        import pandas as pd
+
+        return pd.DataFrame(self._native.runs())
+
+    @cached_property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The folder's other CSV files, such as `bounds` and `curves`."""
+        return {Path(name).stem: _frame(csv) for name, csv in self._native.tables() if csv}
+
+    @cached_property
+    def plots(self) -> Plots:
+        """The figures, by the names that they have in `plots/`."""
+        names = enumerate(self._native.plot_names())
+        return Plots({name: Plot(name, self._native, index) for index, name in names})
+
+    @property
+    def summary(self) -> str:
+        """What `sweep run` prints."""
+        return self._native.summary()
+
+    @property
+    def experiment(self) -> str:
+        """The experiment as TOML, with every default written out."""
+        return self._native.experiment()
+
+    @property
+    def missing_runs(self) -> int:
+        """How many runs an unfinished folder lacks."""
+        return self._native.missing_runs()
+
+    def html(self) -> str:
+        """The text of `report.html`."""
+        return self._native.html()
+
+    def __repr__(self) -> str:
+        missing = f", missing runs: {self.missing_runs}" if self.missing_runs else ""
+        return f"<Results of {self._native.name()}{missing}>"
+
+    def __str__(self) -> str:
+        return self.summary
+
+    def _repr_html_(self) -> str:
+        figures = map(_figure, islice(self.plots.values(), _PLOTS_WITH_SUMMARY))
+        return f"<pre>{html.escape(self.summary)}</pre>{''.join(figures)}"
+
+
+def _figure(plot: Plot) -> str:
+    return f"<figure>{plot.svg}<figcaption>{html.escape(plot.name)}</figcaption></figure>"
+
+
+def _frame(csv: bytes) -> pd.DataFrame:
+    """Labels such as "NA" and "1" stay text, and numbers keep their last digit."""
+    import pandas as pd
+
+    # From pandas 3.1 on, the default parser is exact.
+    is_exact = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
+    precision: dict[str, Any] = {} if is_exact else {"float_precision": "round_trip"}
+    frame: pd.DataFrame = pd.read_csv(
+        io.BytesIO(csv),
+        dtype=dict.fromkeys(_LABELS, str),
+        keep_default_na=False,
+        na_values=[""],
+        low_memory=False,
+        **precision,
+    )
+    return frame

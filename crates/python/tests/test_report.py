@@ -1,0 +1,142 @@
+"""report.html in headless Chromium."""
+
+import csv
+import re
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from playwright.sync_api import sync_playwright
+
+import swarm_sweep as ss
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+SPHERE = {"name": "sphere", "dims": 2}
+HOSTILE = [
+    "</script><script>window.ran = 1</script>",
+    '"><img src=x onerror="window.ran = 1">',
+    "=1+1 & <!-- ]]>",
+    "@" + "W" * 150,
+]
+# Each numeric label of an axis, with where on the screen its middle is.
+TICKS = """(figure, anchor) =>
+[...figure.querySelectorAll(`text[text-anchor=${anchor}]`)].map(text => {
+    const box = text.getBoundingClientRect();
+    const value = Number(text.textContent.replace("−", "-"));
+    return [value, anchor == "end" ? box.y + box.height / 2 : box.x + box.width / 2];
+}).filter(([value]) => !isNaN(value))"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    assert chromium, "these tests need chromium on PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def report(browser):
+    """Opens an experiment's report with every fold open. It must load nothing and raise nothing."""
+    page = browser.new_page(viewport={"width": 1280, "height": 800}, offline=True)
+    url, requests, errors = Path("out/report.html").absolute().as_uri(), [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: errors.append(message.text))
+
+    def show(experiment):
+        cells = ss.run({"runs": 12, "iterations": 90, **experiment}, "out").cells
+        page.goto(url)
+        page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+        return page, cells
+
+    yield show
+    overflow = page.evaluate("document.documentElement.scrollWidth - innerWidth")
+    page.close()
+    assert [each for each in requests if not each.startswith("data:")] == [url]
+    assert not errors and overflow <= 0
+
+
+def pointer(page, figure):
+    """Points at a place given in the units of the axes, and returns the tooltip."""
+    figure.evaluate("figure => figure.scrollIntoView({block: 'center'})")
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    x_axis, y_axis = (
+        np.polyfit(*np.transpose(figure.evaluate(TICKS, anchor)), 1) for anchor in ("middle", "end")
+    )
+
+    def point(x, y):
+        page.mouse.move(np.polyval(x_axis, x), np.polyval(y_axis, y))
+        return page.evaluate("tooltip.hidden ? null : tooltip.textContent")
+
+    return point
+
+
+@pytest.mark.parametrize(
+    ("sweep", "y"),
+    [
+        ({"omega": [0.8, -0.2, 0.2, 0.5], "phi": [0.5, 1.5, 2.5]}, "phi"),
+        ({"omega": np.linspace(0.6, 0.96, 13)}, "success_rate"),
+        ({"omega": {"uniform": [0, 1]}, "phi": {"uniform": [0.5, 3]}, "samples": 12}, "phi"),
+    ],
+    ids=["heatmap", "line", "scatter"],
+)
+def test_pointing_shows_that_very_cell(report, sweep, y):
+    second = {**SPHERE, "label": "second", "dims": 3}
+    page, cells = report({"algorithm": {"name": "pso", **sweep}, "landscape": [SPHERE, second]})
+    cells = cells[cells.landscape == "second"]
+    assert cells.success_rate.nunique() > 2
+    point = pointer(page, page.locator("figure", has_text="plots/second-success.svg"))
+    for cell in cells.itertuples():
+        text = point(cell.omega, getattr(cell, y))
+        assert text.startswith(f"cell {cell.cell} on second\n")
+        shown = dict(re.findall(r"(\w+) = ([-\d.e]+)", text))
+        assert shown.keys() == sweep.keys() - {"samples"}
+        for key, value in shown.items():
+            assert float(value) == pytest.approx(getattr(cell, key), rel=1e-3, abs=1e-12)
+        assert f"success {cell.success_rate:.1%} ({cell.successes} of 12;" in text
+        assert f"interval {cell.success_low:.1%} to {cell.success_high:.1%}" in text
+    page.mouse.move(2, 2)
+    assert page.locator("#tooltip").is_hidden()
+
+
+def test_labels_stay_text(report):
+    grid = {"name": "pso", "omega": [0.4, 0.7], "phi": [1, 2]}
+    page, _ = report(
+        {
+            "curves": True,
+            "algorithm": [{**grid, "label": label} for label in HOSTILE],
+            "landscape": [{**SPHERE, "label": label} for label in HOSTILE],
+        }
+    )
+    figure = page.locator("figure:not(.wide)", has=page.locator("script.hotspots")).first
+    assert pointer(page, figure)(0.4, 1).count(HOSTILE[0]) == 2
+    assert page.evaluate("window.ran") is None and page.locator("img").count() == 0
+    assert all(label in page.inner_text("main") for label in HOSTILE)
+
+    drawn = ""
+    for path in Path("out/plots").glob("*.svg"):
+        root = ElementTree.parse(path).getroot()
+        assert not [node for node in root.iter() if node.tag.endswith(("script", "img"))]
+        drawn += "".join(root.itertext())
+    assert HOSTILE[2] in drawn
+
+    fields = {
+        field
+        for path in Path("out").glob("*.csv")
+        for row in csv.reader(path.read_text().splitlines())
+        for field in row
+    }
+    assert {HOSTILE[0], HOSTILE[1], f"'{HOSTILE[2]}", f"'{HOSTILE[3]}"} <= fields
+    assert not [field for field in fields if field.startswith(("=", "@"))]
+
+
+def test_the_contents_lead_to_every_section(report):
+    page, _ = report({"algorithm": ["pso", "bat"], "landscape": SPHERE})
+    links = page.locator("nav a")
+    assert links.all_inner_texts() == page.locator("h2").all_inner_texts() != []
+    for link in links.all():
+        heading = page.locator(f"{link.get_attribute('href')} + h2")
+        assert heading.inner_text() == link.inner_text()
