@@ -19,12 +19,19 @@ pub fn page(report: &Report, analysis: &Analysis, drawings: &[Drawing]) -> Strin
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<link rel=\"icon\" href=\"data:,\">\n\
          <title>{title}{partial} · sweep</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<main>\n<h1>{title}{partial}</h1>\n"
     );
-    report
-        .summary
-        .iter()
-        .chain(&report.body)
-        .for_each(|block| write(&mut page, block, report, drawings));
-    page += "</main>\n<div id=\"tooltip\" role=\"tooltip\" hidden></div>\n";
+    let blocks = || report.summary.iter().chain(&report.body).enumerate();
+    let link = |(at, block): (usize, &Block)| match block {
+        Block::Heading(text) => Some(format!("<a href=\"#s{at}\">{}</a>", encode_text(text))),
+        _ => None,
+    };
+    page += &format!("<nav>{}</nav>\n", blocks().filter_map(link).join("\n"));
+    for (at, block) in blocks() {
+        if matches!(block, Block::Heading(_)) {
+            page += &format!("<a id=\"s{at}\"></a>");
+        }
+        write(&mut page, block, report, drawings);
+    }
+    page += "</main>\n<div id=\"mark\" hidden></div>\n<div id=\"tooltip\" role=\"tooltip\" hidden></div>\n";
     if drawings.iter().any(|drawing| !drawing.hotspots.is_empty()) {
         page += &data("id=\"cells\"", &tooltips::data(analysis));
     }
