@@ -111,3 +111,19 @@ impl DerefMut for Batch {
         &mut self.data
     }
 }
+
+/// [`dispatch!`](lanes::prelude::dispatch) for a [`Layout`], which also compiles the kernel for two
+/// dimensions as a constant. There, loop overhead would be half the work.
+#[macro_export]
+macro_rules! dispatch_on {
+    ($layout:expr, ($simd:pat, $dims:ident) => $kernel:expr) => {{
+        let $crate::Layout { level, dims, .. } = $layout;
+        ::lanes::prelude::dispatch!(level, $simd => match dims {
+            2 => {
+                let $dims = 2;
+                $kernel
+            }
+            $dims => $kernel,
+        })
+    }};
+}

@@ -7,6 +7,7 @@ use crate::prelude::*;
 use crate::{Aligned, Seed};
 
 const WORDS: usize = 4;
+const OFFSET: f64 = (1 << 20) as f64;
 
 /// Stored generator states. Stream `i` depends on the seed and `i` alone, never on the width.
 #[derive(Clone, Debug)]
@@ -95,20 +96,25 @@ impl<S: Simd> Draw<S> {
     /// `scale` times a uniform in [0, 1), from the high 32 bits.
     #[inline(always)]
     pub fn high(self, scale: f64) -> S::f64s {
-        Self::scaled(self.0 >> 32, scale)
+        Self::offset_unit(self.0 >> 32).mul_add_precise(scale, -OFFSET * scale)
+    }
+
+    /// `start` plus `scale` times a uniform in [0, 1), from the high 32 bits, for each lane its own.
+    #[inline(always)]
+    pub fn high_from(self, start: S::f64s, scale: S::f64s) -> S::f64s {
+        Self::offset_unit(self.0 >> 32).mul_add_precise(scale, start - scale * OFFSET)
     }
 
     /// `scale` times a uniform in [0, 1), from the low 32 bits.
     #[inline(always)]
     pub fn low(self, scale: f64) -> S::f64s {
-        Self::scaled(self.0 & 0xFFFF_FFFF, scale)
+        Self::offset_unit(self.0 & 0xFFFF_FFFF).mul_add_precise(scale, -OFFSET * scale)
     }
 
     /// Under the exponent of 2²⁰ the bits read as 2²⁰ + r, and one fused step takes 2²⁰ off again.
     #[inline(always)]
-    fn scaled(bits: S::u64s, scale: f64) -> S::f64s {
-        const OFFSET: f64 = (1 << 20) as f64;
-        S::f64s::from_bits(bits | OFFSET.to_bits()).mul_add_precise(scale, -OFFSET * scale)
+    fn offset_unit(bits: S::u64s) -> S::f64s {
+        S::f64s::from_bits(bits | OFFSET.to_bits())
     }
 }
 

@@ -1,4 +1,6 @@
-use landscape::{Batch, Fault, Landscape, Points, Request};
+use std::hint::select_unpredictable;
+
+use landscape::{Batch, Fault, Landscape, Request, dispatch_on};
 use lanes::Aligned;
 use lanes::prelude::*;
 
@@ -13,27 +15,28 @@ pub struct Evaluator<'a> {
     own_positions: Batch,
     /// NaN in the padding, which therefore never improves.
     own_values: Aligned<f64>,
-    /// For each block, a bit for each lane whose own best the last evaluation replaced.
-    improved: Vec<u8>,
+    /// Room to list the first member of each block that improves.
+    improving: Vec<usize>,
+    any_improved: bool,
     best: f64,
     best_position: Vec<f64>,
 }
 
 impl<'a> Evaluator<'a> {
     /// Evaluates the initial population.
-    pub(crate) fn start(landscape: &'a dyn Landscape, points: Points<'_>) -> Result<Self, Fault> {
-        let layout = points.layout;
-        let mut own_positions = Batch::filled(layout, 0.0);
-        own_positions.copy_from_slice(points.data);
+    pub(crate) fn start(landscape: &'a dyn Landscape, points: &Batch) -> Result<Self, Fault> {
+        let layout = points.layout();
+
         let mut evaluator = Self {
             landscape,
             scratch: Aligned::filled(0.0, landscape.scratch_len(layout)),
             values: layout.per_point(f64::INFINITY),
-            own_positions,
+            own_positions: points.clone(),
             own_values: layout.per_point(f64::INFINITY),
-            improved: vec![0; layout.padded() / layout.width],
+            improving: vec![0; layout.padded() / layout.width],
+            any_improved: false,
             best: f64::INFINITY,
-            best_position: points.point(0).collect(),
+            best_position: points.points().point(0).collect(),
         };
         evaluator.evaluate(points, None)?;
         Ok(evaluator)
@@ -42,48 +45,52 @@ impl<'a> Evaluator<'a> {
     /// Evaluates a point for each member. Values are exact where they beat the member's own best,
     /// or, if `ceilings` (none of them below that best) are given, where they are below those.
     #[inline]
-    pub fn evaluate(&mut self, points: Points<'_>, ceilings: Option<&[f64]>) -> Result<(), Fault> {
+    pub fn evaluate(&mut self, points: &Batch, ceilings: Option<&[f64]>) -> Result<(), Fault> {
         self.landscape.evaluate(Request {
-            points,
+            points: points.points(),
             ceilings: ceilings.unwrap_or(&self.own_values),
             values: &mut self.values,
             scratch: &mut self.scratch,
         })?;
-        dispatch!(points.layout.level, simd => self.keep_bests(simd, points));
+        dispatch_on!(points.layout(), (simd, dims) => self.keep_bests(simd, dims, points));
         Ok(())
     }
 
     #[inline(always)]
-    fn keep_bests<S: Simd>(&mut self, simd: S, points: Points<'_>) {
+    fn keep_bests<S: Simd>(&mut self, simd: S, dims: usize, points: &Batch) {
         let n = S::f64s::LEN;
-        let block_len = n * points.layout.dims;
-        let (mut best, mut leader) = (self.best, None);
-        let own_positions = &mut self.own_positions[..];
-        let values = self.values.chunks_exact(n).zip(self.own_values.chunks_exact_mut(n));
-        for (block, ((values, own), improved)) in values.zip(&mut self.improved).enumerate() {
-            let (value, own_value) = (load(simd, values), load(simd, own));
-            let mut better = value.simd_lt(own_value);
-            *improved = 0;
-            if !better.any_true() {
-                continue;
-            }
-            let x = &points.data[block * block_len..][..block_len];
-            better &= all_finite(simd, x);
-            copy_where(simd, better, x, &mut own_positions[block * block_len..][..block_len]);
-            let own_value = better.select(value, own_value);
-            own_value.store_slice(own);
-            *improved = better.to_bitmask() as u8;
-            if own_value.simd_lt(best).any_true() {
-                for (lane, &value) in own.iter().enumerate() {
-                    if value < best {
-                        (best, leader) = (value, Some(block * n + lane));
-                    }
-                }
-            }
+        let (values, own_values) = (&self.values[..], &mut self.own_values[..]);
+        // Which blocks improve is a coin toss, so they are listed without a branch.
+        let mut listed = 0;
+        for (at, (value, own)) in values.chunks_exact(n).zip(own_values.chunks_exact(n)).enumerate()
+        {
+            self.improving[listed] = at * n;
+            listed += usize::from(load(simd, value).simd_lt(load(simd, own)).any_true());
         }
-        if let Some(leader) = leader {
-            self.best = best;
-            for (to, from) in self.best_position.iter_mut().zip(points.point(leader)) {
+        self.any_improved = listed > 0;
+        if listed == 0 {
+            return;
+        }
+        let own_positions = &mut self.own_positions[..];
+        let mut least = splat(simd, self.best);
+        for &at in &self.improving[..listed] {
+            let (value, own) = (load(simd, &values[at..]), &mut own_values[at..at + n]);
+            let x = &points[at * dims..][..n * dims];
+            let better = value.simd_lt(load(simd, own)) & all_finite(simd, x);
+            copy_where(simd, better, x, &mut own_positions[at * dims..][..n * dims]);
+            better.select(value, load(simd, own)).store_slice(own);
+            least = least.min(better.select(value, splat(simd, f64::INFINITY)));
+        }
+        let least = least.reduce_min();
+        if least < self.best {
+            let mut leader = 0;
+            for &at in self.improving[..listed].iter().rev() {
+                let lanes = load(simd, &own_values[at..]).simd_eq(least).to_bitmask();
+                leader =
+                    select_unpredictable(lanes == 0, leader, at + lanes.trailing_zeros() as usize);
+            }
+            self.best = own_values[leader];
+            for (to, from) in self.best_position.iter_mut().zip(points.points().point(leader)) {
                 *to = from;
             }
         }
@@ -102,17 +109,9 @@ impl<'a> Evaluator<'a> {
         &self.own_values
     }
 
-    /// The members whose own best the last evaluation replaced, in order.
-    pub fn improved(&self) -> impl Iterator<Item = usize> {
-        let width = self.own_positions.layout().width;
-        self.improved.iter().enumerate().flat_map(move |(block, &lanes)| {
-            let mut lanes = lanes;
-            std::iter::from_fn(move || {
-                let lane = std::num::NonZero::new(lanes)?.trailing_zeros() as usize;
-                lanes &= lanes - 1;
-                Some(block * width + lane)
-            })
-        })
+    /// False if the last evaluation replaced no member's own best.
+    pub fn any_improved(&self) -> bool {
+        self.any_improved
     }
 
     /// The least value so far; +∞ until a point has had a smaller one.

@@ -1,6 +1,6 @@
 //! Random search: the floor that any algorithm should beat.
 
-use landscape::{Batch, Domain, Fault, Layout, Points};
+use landscape::{Batch, Domain, Fault, Layout};
 use lanes::{Seed, Streams};
 
 use crate::{Algorithm, Evaluator, Init, Optimiser, Parameter, Search, Task, start};
@@ -40,12 +40,12 @@ struct Draws<'a> {
 }
 
 impl Search for Draws<'_> {
-    fn positions(&self) -> Points<'_> {
-        self.points.points()
+    fn positions(&self) -> &Batch {
+        &self.points
     }
 
     fn step(&mut self, _iteration: u64, evaluator: &mut Evaluator<'_>) -> Result<(), Fault> {
         start::scatter(Init::Uniform, &self.domain.sides, &mut self.points, &mut self.streams);
-        evaluator.evaluate(self.points.points(), None)
+        evaluator.evaluate(&self.points, None)
     }
 }

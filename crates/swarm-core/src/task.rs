@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use landscape::{Domain, Fault, Landscape, Layout, Points};
+use landscape::{Batch, Domain, Fault, Landscape, Layout, Points};
 use lanes::{Level, Seed};
 
 use crate::Evaluator;
@@ -24,7 +24,7 @@ pub trait Optimiser: Send + Sync {
 
 /// The state of one run.
 pub trait Search {
-    fn positions(&self) -> Points<'_>;
+    fn positions(&self) -> &Batch;
 
     /// Moves and evaluates the population. Iteration 0, the start, is already evaluated.
     fn step(&mut self, iteration: u64, evaluator: &mut Evaluator<'_>) -> Result<(), Fault>;
@@ -125,7 +125,7 @@ impl<'a> Task<'a> {
         let (mut iteration, mut goal_iteration, mut foreseen) = (0, None, None);
         loop {
             if let Some(observer) = &mut observer {
-                let positions = search.positions();
+                let positions = search.positions().points();
                 observer(&View {
                     iteration,
                     positions,
@@ -156,7 +156,11 @@ impl<'a> Task<'a> {
             search.step(iteration, &mut evaluator)?;
         }
         let outcome = goal_iteration.map(|_| Outcome::Success).or(foreseen).unwrap_or_else(|| {
-            Outcome::of_failure(spread(search.positions(), evaluator.best_position(), self.domain))
+            Outcome::of_failure(spread(
+                search.positions().points(),
+                evaluator.best_position(),
+                self.domain,
+            ))
         });
         Ok(Record {
             outcome,

@@ -13,7 +13,7 @@ mod zakharov;
 
 use lanes::prelude::*;
 
-use crate::{Fault, Landscape, Request};
+use crate::{Fault, Landscape, Request, dispatch_on};
 
 pub const BUILTINS: &[Builtin] = &[
     sphere::BUILTIN,
@@ -71,9 +71,9 @@ struct Blockwise<F>(F);
 
 impl<F: Function> Blockwise<F> {
     #[inline(always)]
-    fn each_block<S: Simd>(&self, simd: S, request: Request<'_>) {
+    fn each_block<S: Simd>(&self, simd: S, dims: usize, request: &mut Request<'_>) {
         let n = S::f64s::LEN;
-        let block_len = n * request.points.layout.dims;
+        let block_len = n * dims;
         let mut rest = request.points.data;
         for (ceiling, value) in
             request.ceilings.chunks_exact(n).zip(request.values.chunks_exact_mut(n))
@@ -86,8 +86,8 @@ impl<F: Function> Blockwise<F> {
 }
 
 impl<F: Function> Landscape for Blockwise<F> {
-    fn evaluate(&self, request: Request<'_>) -> Result<(), Fault> {
-        dispatch!(request.points.layout.level, simd => self.each_block(simd, request));
+    fn evaluate(&self, mut request: Request<'_>) -> Result<(), Fault> {
+        dispatch_on!(request.points.layout, (simd, dims) => self.each_block(simd, dims, &mut request));
         Ok(())
     }
 

@@ -1,13 +1,13 @@
 //! The state of a run of bats and the kernels that move it.
 
-use landscape::{Batch, Fault, Layout, Points};
+use landscape::{Batch, Fault, Layout, dispatch_on};
 use lanes::prelude::*;
 use lanes::{Aligned, Seed, Streams, Xoshiro};
 
 use super::{Accept, Bat, Guidance};
 use crate::boundary::Confiner;
 use crate::evaluator::copy_where;
-use crate::pso::Weights;
+
 use crate::{Evaluator, Search, Task, start};
 
 pub(crate) struct Colony<'a> {
@@ -63,20 +63,26 @@ impl<'a> Colony<'a> {
             self.values.copy_from_slice(evaluator.own_values());
         }
         // A constant in each arm takes the choice out of the loop.
-        dispatch!(self.x.layout().level, simd => match self.bat.guidance {
-            Guidance::None => self.propose_blocks(simd, Guidance::None, evaluator),
-            Guidance::Sum => self.propose_blocks(simd, Guidance::Sum, evaluator),
-            Guidance::Product => self.propose_blocks(simd, Guidance::Product, evaluator),
+        dispatch_on!(self.x.layout(), (simd, dims) => match self.bat.guidance {
+            Guidance::None => self.propose_blocks(simd, dims, Guidance::None, evaluator),
+            Guidance::Sum => self.propose_blocks(simd, dims, Guidance::Sum, evaluator),
+            Guidance::Product => self.propose_blocks(simd, dims, Guidance::Product, evaluator),
         });
     }
 
     #[inline(always)]
-    fn propose_blocks<S: Simd>(&mut self, simd: S, guidance: Guidance, evaluator: &Evaluator<'_>) {
+    fn propose_blocks<S: Simd>(
+        &mut self,
+        simd: S,
+        dims: usize,
+        guidance: Guidance,
+        evaluator: &Evaluator<'_>,
+    ) {
         let n = S::f64s::LEN;
         let Bat { f_min, f_max, c1, c2, .. } = *self.bat;
-        let pull = Weights { omega: 1.0, c1, c2 };
-        let (best, walk_size) = (evaluator.best_position(), self.walk_size());
-        let block_len = n * best.len();
+
+        let (best, walk_size) = (&evaluator.best_position()[..dims], self.walk_size());
+        let block_len = n * dims;
         let (xs, ps) = (&self.x[..], &evaluator.own_positions()[..]);
         let (vs, candidates) = (&mut self.v[..], &mut self.candidates[..]);
         let bats = self
@@ -93,6 +99,9 @@ impl<'a> Colony<'a> {
             let walks = draw.low(1.0).simd_gt(load(simd, pulse_rate));
             *walking = walks.to_bitmask() as u8;
             rng.draw().unit().store_slice(move_draw);
+            // A bat either walks or flies, so one number serves as its step or as c1·r1.
+            let first_start = walks.select(splat(simd, -walk_size), splat(simd, 0.0));
+            let first_scale = walks.select(splat(simd, 2.0 * walk_size), splat(simd, c1));
             let span = block * block_len..(block + 1) * block_len;
             let read =
                 xs[span.clone()].chunks_exact(n).zip(ps[span.clone()].chunks_exact(n)).zip(best);
@@ -103,15 +112,18 @@ impl<'a> Colony<'a> {
                 let (to_own, to_best) = (load(simd, p) - x, splat(simd, g) - x);
                 let v = (-to_best).mul_add_precise(frequency, load(simd, v_slot));
                 v.store_slice(v_slot);
-                // A bat either flies or walks, so one draw serves both.
                 let draw = rng.draw();
+                let (first, second) = (draw.high_from(first_start, first_scale), draw.low(c2));
                 let flight = match guidance {
-                    Guidance::None => v,
-                    Guidance::Sum => pull.velocity(v, to_own, to_best, draw),
-                    Guidance::Product => pull.velocity(splat(simd, 0.0), v * to_own, to_best, draw),
+                    Guidance::None => x + v,
+                    Guidance::Sum => {
+                        second.mul_add_precise(to_best, first.mul_add_precise(to_own, x + v))
+                    }
+                    Guidance::Product => {
+                        second.mul_add_precise(to_best, first.mul_add_precise(v * to_own, x))
+                    }
                 };
-                let walk = draw.high(2.0 * walk_size) - walk_size + g;
-                walks.select(walk, x + flight).store_slice(candidate);
+                walks.select(first + g, flight).store_slice(candidate);
             }
             rng.store(state);
         }
@@ -121,7 +133,7 @@ impl<'a> Colony<'a> {
     pub fn judge(&mut self, iteration: u64, evaluator: &mut Evaluator<'_>) -> Result<(), Fault> {
         let best_before = evaluator.best();
         let own = (self.bat.accept == Accept::Own).then_some(&self.values[..]);
-        evaluator.evaluate(self.candidates.points(), own)?;
+        evaluator.evaluate(&self.candidates, own)?;
         if own.is_some() || evaluator.best() < best_before {
             let level = self.x.layout().level;
             dispatch!(level, simd => self.move_bats(simd, iteration, best_before, evaluator.values()));
@@ -163,8 +175,8 @@ impl<'a> Colony<'a> {
 }
 
 impl Search for Colony<'_> {
-    fn positions(&self) -> Points<'_> {
-        self.x.points()
+    fn positions(&self) -> &Batch {
+        &self.x
     }
 
     fn step(&mut self, iteration: u64, evaluator: &mut Evaluator<'_>) -> Result<(), Fault> {

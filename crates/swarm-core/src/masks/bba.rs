@@ -4,7 +4,7 @@
 //! probability S(d). The local walk flips each bit of g with probability `walk`·Ā over the number
 //! of bits, and at least one.
 
-use landscape::{Fault, Layout, Points};
+use landscape::{Batch, Fault, Layout};
 use lanes::{Rng, Seed};
 use rand::RngExt;
 
@@ -56,7 +56,7 @@ struct BinaryColony<'a> {
 }
 
 impl Search for BinaryColony<'_> {
-    fn positions(&self) -> Points<'_> {
+    fn positions(&self) -> &Batch {
         self.colony.positions()
     }
 

@@ -1,7 +1,7 @@
 //! Binary PSO (Kennedy and Eberhart 1997): velocities move as in [PSO](crate::pso), and a bit is 1
 //! with probability S(v). The defaults are those that Cui 2020 prints.
 
-use landscape::{Fault, Layout, Points};
+use landscape::{Batch, Fault, Layout};
 use lanes::{Rng, Seed};
 
 use super::{draw_bits, round_to_masks, store};
@@ -50,7 +50,7 @@ struct BinarySwarm<'a> {
 }
 
 impl Search for BinarySwarm<'_> {
-    fn positions(&self) -> Points<'_> {
+    fn positions(&self) -> &Batch {
         self.swarm.positions()
     }
 
@@ -60,6 +60,6 @@ impl Search for BinarySwarm<'_> {
         for particle in 0..swarm.x.layout().count {
             store(&mut swarm.x, particle, &draw_bits(swarm.v.points().point(particle), rng));
         }
-        evaluator.evaluate(swarm.x.points(), None)
+        evaluator.evaluate(&swarm.x, None)
     }
 }

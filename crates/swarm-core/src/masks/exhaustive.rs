@@ -1,6 +1,6 @@
 //! Every mask in turn: the ceiling that no search can beat.
 
-use landscape::{Batch, Fault, Layout, Points};
+use landscape::{Batch, Fault, Layout};
 use lanes::Seed;
 
 use super::store;
@@ -59,12 +59,12 @@ impl Count {
 }
 
 impl Search for Count {
-    fn positions(&self) -> Points<'_> {
-        self.0.points()
+    fn positions(&self) -> &Batch {
+        &self.0
     }
 
     fn step(&mut self, iteration: u64, evaluator: &mut Evaluator<'_>) -> Result<(), Fault> {
         self.advance_to(iteration);
-        evaluator.evaluate(self.0.points(), None)
+        evaluator.evaluate(&self.0, None)
     }
 }

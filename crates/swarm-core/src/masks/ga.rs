@@ -1,7 +1,7 @@
 //! A generational genetic algorithm. The best mask so far is kept; the other places go to pairs of
 //! children, whose parents each won a tournament of two.
 
-use landscape::{Batch, Fault, Layout, Points};
+use landscape::{Batch, Fault, Layout};
 use lanes::{Aligned, Rng, Seed};
 use rand::RngExt;
 
@@ -75,8 +75,8 @@ impl Generation<'_> {
 }
 
 impl Search for Generation<'_> {
-    fn positions(&self) -> Points<'_> {
-        self.masks.points()
+    fn positions(&self) -> &Batch {
+        &self.masks
     }
 
     fn step(&mut self, _iteration: u64, evaluator: &mut Evaluator<'_>) -> Result<(), Fault> {
@@ -97,6 +97,6 @@ impl Search for Generation<'_> {
         for (member, mask) in next.iter().take(self.rates.particles).enumerate() {
             store(&mut self.masks, member, mask);
         }
-        evaluator.evaluate(self.masks.points(), Some(&self.no_ceilings))
+        evaluator.evaluate(&self.masks, Some(&self.no_ceilings))
     }
 }

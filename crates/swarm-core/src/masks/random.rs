@@ -1,6 +1,6 @@
 //! Random search over masks: each bit is 1 with probability ½.
 
-use landscape::{Batch, Fault, Layout, Points};
+use landscape::{Batch, Fault, Layout};
 use lanes::{Rng, Seed};
 use rand::RngExt;
 
@@ -48,12 +48,12 @@ struct Draws {
 }
 
 impl Search for Draws {
-    fn positions(&self) -> Points<'_> {
-        self.masks.points()
+    fn positions(&self) -> &Batch {
+        &self.masks
     }
 
     fn step(&mut self, _iteration: u64, evaluator: &mut Evaluator<'_>) -> Result<(), Fault> {
         self.masks = random_masks(self.masks.layout(), &mut self.rng);
-        evaluator.evaluate(self.masks.points(), None)
+        evaluator.evaluate(&self.masks, None)
     }
 }

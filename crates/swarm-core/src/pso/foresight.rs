@@ -161,16 +161,16 @@ impl Swarm<'_> {
         let block_len = self.x.layout().block_len();
         let own = evaluator.own_positions();
         if let Some(informants) = &mut self.informants {
-            informants.spread_news(evaluator);
+            informants.update(evaluator);
         }
         let mut streams = self.first_streams.clone();
         let mut scouts = Vec::new();
         for (block, state) in streams.blocks::<S>().enumerate() {
             let start = block * block_len;
             let followed = match &self.informants {
-                Some(informants) => {
-                    S::f64s::from_fn(simd, |lane| own[informants.starts()[block * n + lane]])
-                }
+                Some(informants) => S::f64s::from_fn(simd, |lane| {
+                    own[informants.starts()[block * n + lane] as usize]
+                }),
                 None => splat(simd, evaluator.best_position()[0]),
             };
             scouts.push(Scout {

@@ -24,7 +24,7 @@ use crate::{
 
 /// Clerc and Kennedy's constriction setting.
 const OMEGA: f64 = 0.7298;
-pub(crate) const PULL: f64 = 1.49618;
+const PULL: f64 = 1.49618;
 
 pub(crate) const INERTIA: Parameter =
     Parameter::number("omega", Kind::ANY, OMEGA, "inertia weight ω");
@@ -129,16 +129,16 @@ impl Optimiser for Pso {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Weights {
-    pub omega: f64,
-    pub c1: f64,
-    pub c2: f64,
+struct Weights {
+    omega: f64,
+    c1: f64,
+    c2: f64,
 }
 
 impl Weights {
     /// ω·v + c1·r1·to_own + c2·r2·to_best.
     #[inline(always)]
-    pub fn velocity<S: Simd>(
+    fn velocity<S: Simd>(
         self,
         v: S::f64s,
         to_own: S::f64s,

@@ -1,6 +1,6 @@
 //! The state of a PSO run and the kernel that moves it.
 
-use landscape::{Batch, Fault, Layout, Points};
+use landscape::{Batch, Fault, Layout, dispatch_on};
 use lanes::prelude::*;
 use lanes::{Seed, Streams, Xoshiro};
 
@@ -56,39 +56,41 @@ impl<'a> Swarm<'a> {
     /// Updates every velocity and position.
     pub fn fly(&mut self, iteration: u64, evaluator: &Evaluator<'_>) {
         let weights = self.pso.weights(iteration, self.task.iterations);
-        let level = self.task.level;
         if let Some(informants) = &mut self.informants {
-            informants.update(iteration, evaluator);
+            informants.update(evaluator);
         }
         match (self.informants.is_some(), self.pso.v_max.is_some()) {
-            (false, false) => {
-                dispatch!(level, s => self.fly_blocks::<_, false, false>(s, weights, evaluator))
-            }
-            (false, true) => {
-                dispatch!(level, s => self.fly_blocks::<_, false, true>(s, weights, evaluator))
-            }
-            (true, false) => {
-                dispatch!(level, s => self.fly_blocks::<_, true, false>(s, weights, evaluator))
-            }
-            (true, true) => {
-                dispatch!(level, s => self.fly_blocks::<_, true, true>(s, weights, evaluator))
-            }
+            (false, false) => self.fly_as::<false, false>(weights, evaluator),
+            (false, true) => self.fly_as::<false, true>(weights, evaluator),
+            (true, false) => self.fly_as::<true, false>(weights, evaluator),
+            (true, true) => self.fly_as::<true, true>(weights, evaluator),
         }
         if iteration.is_multiple_of(FLUSH_INTERVAL) && self.pso.is_damped() {
-            dispatch!(level, simd => flush_velocities(simd, &self.x, &mut self.v));
+            dispatch!(self.task.level, simd => flush_velocities(simd, &self.x, &mut self.v));
         }
+    }
+
+    /// An option that is off is compiled out.
+    fn fly_as<const LOCAL: bool, const LIMITED: bool>(
+        &mut self,
+        weights: Weights,
+        evaluator: &Evaluator<'_>,
+    ) {
+        dispatch_on!(self.x.layout(), (simd, dims) => {
+            self.fly_blocks::<_, LOCAL, LIMITED>(simd, dims, weights, evaluator)
+        });
     }
 
     #[inline(always)]
     fn fly_blocks<S: Simd, const LOCAL: bool, const LIMITED: bool>(
         &mut self,
         simd: S,
+        dims: usize,
         weights: Weights,
         evaluator: &Evaluator<'_>,
     ) {
         let n = S::f64s::LEN;
-        let best = evaluator.best_position();
-        let block_len = n * best.len();
+        let (best, block_len) = (&evaluator.best_position()[..dims], n * dims);
         let own_positions = &evaluator.own_positions()[..];
         let informants = self.informants.as_ref().map_or(&[][..], Informants::starts);
         let limits = &self.limits[..];
@@ -99,19 +101,21 @@ impl<'a> Swarm<'a> {
             (x, xs) = xs.split_at_mut(block_len);
             (v, vs) = vs.split_at_mut(block_len);
             (p, ps) = ps.split_at(block_len);
-            let mut starts = [0; MAX_WIDTH];
-            if LOCAL {
-                starts[..n].copy_from_slice(&informants[block * n..][..n]);
+            // All of one length, so that one bounds check serves every lane.
+            let mut followed = [p; MAX_WIDTH];
+            for lane in 0..if LOCAL { n } else { 0 } {
+                let start = informants[block * n + lane] as usize;
+                followed[lane] = &own_positions[start..][..block_len - n + 1];
             }
-            for (state, dims) in [(first_state, 0..1), (other_state, 1..best.len())] {
+            for (state, span) in [(first_state, 0..1), (other_state, 1..dims)] {
                 let mut rng = Xoshiro::load(simd, state);
-                for dim in dims {
+                for dim in span {
                     let at = dim * n..dim * n + n;
                     let g = if LOCAL {
                         S::f64s::from_fn(
                             simd,
                             #[inline(always)]
-                            |lane| own_positions[starts[lane] + dim * n],
+                            |lane| followed[lane][dim * n],
                         )
                     } else {
                         splat(simd, best[dim])
@@ -146,14 +150,14 @@ fn flush_velocities<S: Simd>(simd: S, x: &[f64], v: &mut [f64]) {
 }
 
 impl Search for Swarm<'_> {
-    fn positions(&self) -> Points<'_> {
-        self.x.points()
+    fn positions(&self) -> &Batch {
+        &self.x
     }
 
     fn step(&mut self, iteration: u64, evaluator: &mut Evaluator<'_>) -> Result<(), Fault> {
         self.fly(iteration, evaluator);
         self.confiner.confine(&mut self.x);
-        evaluator.evaluate(self.x.points(), None)
+        evaluator.evaluate(&self.x, None)
     }
 
     fn foresee(&mut self, iteration: u64, evaluator: &Evaluator<'_>) -> Option<Outcome> {

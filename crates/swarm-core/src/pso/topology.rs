@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use landscape::Layout;
 use lanes::{Rng, Seed};
 use rand::Rng as _;
@@ -22,91 +24,107 @@ pub enum Topology {
     Random,
 }
 
-const RANDOM_LINKS: usize = 3;
+enum Links {
+    /// Whom each particle listens to.
+    Ring(Vec<[u32; 2]>),
+    Torus(Vec<[u32; 4]>),
+    /// Whom each particle informs, and the best value before the last iteration.
+    Random {
+        audiences: Vec<[u32; 3]>,
+        rng: Rng,
+        last_best: Option<f64>,
+    },
+}
 
 /// For each particle, the best of its neighbourhood.
 pub(super) struct Informants {
-    layout: Layout,
-    /// For each particle, those that it informs; a shorter list is filled up with itself.
-    audiences: Vec<[u32; 4]>,
-    /// The value that each particle follows.
+    links: Links,
+    /// Where each particle's own best starts in the batch of them.
+    own_starts: Vec<u32>,
+    /// Where the best that each particle follows starts.
+    starts: Vec<u32>,
+    /// The values of those, for random links.
     values: Vec<f64>,
-    /// Where the position that each particle follows starts in the batch of own bests.
-    starts: Vec<usize>,
-    /// Only for [`Topology::Random`].
-    rng: Option<Rng>,
-    last_best: f64,
 }
 
 impl Informants {
+    /// None for the global topology.
     pub fn new(topology: Topology, layout: Layout, seed: Seed) -> Option<Self> {
         let count = layout.count;
-        let audience = |i: usize| match topology {
-            Topology::VonNeumann => torus_neighbours(i, count),
-            _ => [(i + 1) % count, (i + count - 1) % count, i, i],
+        let ring = |i| [(i + 1) % count, (i + count - 1) % count].map(|k| k as u32);
+        let torus = |i| torus_neighbours(i, count).map(|k| k as u32);
+        let links = match topology {
+            Topology::Global => return None,
+            Topology::Ring => Links::Ring((0..count).map(ring).collect()),
+            Topology::VonNeumann => Links::Torus((0..count).map(torus).collect()),
+            Topology::Random => {
+                Links::Random { audiences: vec![[0; 3]; count], rng: seed.rng(), last_best: None }
+            }
         };
-        (topology != Topology::Global).then(|| Self {
-            layout,
-            audiences: (0..count).map(|i| audience(i).map(|k| k as u32)).collect(),
-            values: vec![f64::INFINITY; count],
-            starts: (0..layout.padded()).map(|i| layout.start_of(i)).collect(),
-            rng: (topology == Topology::Random).then(|| seed.rng()),
-            last_best: f64::INFINITY,
-        })
+        let own_starts: Vec<u32> =
+            (0..layout.padded()).map(|i| layout.start_of(i) as u32).collect();
+        Some(Self { links, starts: own_starts.clone(), own_starts, values: vec![0.0; count] })
     }
 
-    pub fn starts(&self) -> &[usize] {
+    pub fn starts(&self) -> &[u32] {
         &self.starts
     }
 
-    /// Takes in the last evaluation, before the move of `iteration`.
-    pub fn update(&mut self, iteration: u64, evaluator: &Evaluator<'_>) {
-        let stalled = iteration == 1 || evaluator.best() == self.last_best;
-        self.last_best = evaluator.best();
-        match &mut self.rng {
-            Some(rng) if stalled => {
-                let (count, layout) = (self.layout.count, self.layout);
-                let own_values = &evaluator.own_values()[..count];
-                let (values, starts) = (&mut self.values[..count], &mut self.starts[..count]);
+    /// Takes in the last evaluation. Unless the links are random, doing so twice changes nothing.
+    pub fn update(&mut self, evaluator: &Evaluator<'_>) {
+        let count = self.values.len();
+        let (own_values, own_starts) =
+            (&evaluator.own_values()[..count], &self.own_starts[..count]);
+        let (values, starts) = (&mut self.values[..], &mut self.starts[..count]);
+        match &mut self.links {
+            Links::Ring(_) | Links::Torus(_) if !evaluator.any_improved() => {}
+            Links::Ring(neighbours) => listen(neighbours, own_values, own_starts, starts),
+            Links::Torus(neighbours) => listen(neighbours, own_values, own_starts, starts),
+            Links::Random { audiences, rng, last_best } => {
+                if last_best.replace(evaluator.best()).is_none_or(|last| last == evaluator.best()) {
+                    audiences.fill_with(|| draw_audience(rng, count));
+                }
                 values.copy_from_slice(own_values);
-                starts.iter_mut().enumerate().for_each(|(i, start)| *start = layout.start_of(i));
-                for (i, (audience, &value)) in self.audiences.iter_mut().zip(own_values).enumerate()
+                starts.copy_from_slice(own_starts);
+                for ((audience, &value), &start) in audiences.iter().zip(own_values).zip(own_starts)
                 {
-                    // Each product's high word is one choice, and its low word feeds the next.
-                    let mut bits = rng.next_u64();
-                    for listener in &mut audience[..RANDOM_LINKS] {
-                        let product = u128::from(bits) * count as u128;
-                        (*listener, bits) = ((product >> 64) as u32, product as u64);
-                        tell(values, starts, *listener as usize, value, layout.start_of(i));
+                    for listener in audience.map(|listener| listener as usize) {
+                        let heard = values[listener];
+                        starts[listener] =
+                            select_unpredictable(value < heard, start, starts[listener]);
+                        values[listener] = if value < heard { value } else { heard };
                     }
                 }
             }
-            _ => self.spread_news(evaluator),
         }
-    }
-
-    /// Tells the audience of each particle that has just improved. Doing so twice changes nothing.
-    pub fn spread_news(&mut self, evaluator: &Evaluator<'_>) {
-        let own_values = evaluator.own_values();
-        let (values, starts) = (&mut self.values[..], &mut self.starts[..]);
-        evaluator.improved().for_each(|i| {
-            let (value, start) = (own_values[i], self.layout.start_of(i));
-            for listener in self.audiences[i] {
-                tell(values, starts, listener as usize, value, start);
-            }
-            if value == values[i] {
-                starts[i] = start;
-            }
-            tell(values, starts, i, value, start);
-        });
     }
 }
 
-#[inline(always)]
-fn tell(values: &mut [f64], starts: &mut [usize], listener: usize, value: f64, start: usize) {
-    let better = value < values[listener];
-    starts[listener] = std::hint::select_unpredictable(better, start, starts[listener]);
-    values[listener] = if better { value } else { values[listener] };
+fn listen<const N: usize>(
+    neighbours: &[[u32; N]],
+    own_values: &[f64],
+    own_starts: &[u32],
+    starts: &mut [u32],
+) {
+    for (i, (neighbours, start)) in neighbours.iter().zip(starts).enumerate() {
+        let (mut best, mut least) = (i, own_values[i]);
+        for neighbour in neighbours.map(|neighbour| neighbour as usize) {
+            let value = own_values[neighbour];
+            best = select_unpredictable(value < least, neighbour, best);
+            least = if value < least { value } else { least };
+        }
+        *start = own_starts[best];
+    }
+}
+
+/// Three choices from one draw: each product's high word is a choice, and its low word feeds the next.
+fn draw_audience(rng: &mut Rng, count: usize) -> [u32; 3] {
+    let mut bits = rng.next_u64();
+    [(); 3].map(|()| {
+        let product = u128::from(bits) * count as u128;
+        bits = product as u64;
+        (product >> 64) as u32
+    })
 }
 
 fn torus_neighbours(i: usize, count: usize) -> [usize; 4] {
