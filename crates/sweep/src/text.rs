@@ -25,10 +25,15 @@ pub fn percent(share: f64) -> String {
     if share.is_nan() { "–".into() } else { format!("{:.1}%", 100.0 * share) }
 }
 
+/// Such as "52,500".
+pub fn grouped(whole: impl Display) -> String {
+    let digits: Vec<char> = whole.to_string().chars().collect();
+    digits.rchunks(3).rev().map(String::from_iter).join(",")
+}
+
 /// Such as "1 run" or "52,500 runs".
-pub fn count(number: impl Display, noun: &str) -> String {
-    let digits: Vec<char> = number.to_string().chars().collect();
-    let grouped = digits.rchunks(3).rev().map(String::from_iter).join(",");
+pub fn count(whole: impl Display, noun: &str) -> String {
+    let grouped = grouped(whole);
     format!("{grouped} {noun}{}", if grouped == "1" { "" } else { "s" })
 }
 

@@ -158,3 +158,111 @@ pub fn matthews([[neither, second], [first, both]]: [[f64; 2]; 2]) -> f64 {
     let margins = (both + first) * (both + second) * (neither + first) * (neither + second);
     (both * neither - first * second) / margins.sqrt()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const INF: f64 = f64::INFINITY;
+
+    #[track_caller]
+    fn assert_close(ours: &[f64], scipy: &[f64]) {
+        let close =
+            |(ours, scipy): (&f64, &f64)| ours == scipy || (ours / scipy - 1.0).abs() < 1e-8;
+        assert!(ours.iter().zip_eq(scipy).all(close), "{ours:?} against {scipy:?}");
+    }
+
+    #[test]
+    fn mann_whitney_matches_scipy() {
+        let cases: [(&[f64], &[f64], f64, f64); 4] = [
+            (
+                &[1.0, 4.0, 5.0, 9.0, 12.0],
+                &[2.0, 3.0, 7.0, 10.0, 13.0, 14.0, 20.0],
+                11.0,
+                0.3434343434343435,
+            ),
+            (
+                &[1.0, 2.0, 2.0, 3.0, 5.0, 5.0, 8.0, INF, INF],
+                &[2.0, 5.0, 6.0, 8.0, 8.0, INF, INF, INF, INF, INF],
+                24.0,
+                0.08433134555121324,
+            ),
+            (
+                &[
+                    0.0, 2.0, 4.0, 6.0, 8.0, 10.0, 12.0, 14.0, 16.0, 18.0, 20.0, 22.0, 24.0, 26.0,
+                    28.0, 30.0, 32.0, 34.0, 36.0, 38.0,
+                ],
+                &[
+                    9.5, 12.5, 15.5, 18.5, 21.5, 24.5, 27.5, 30.5, 33.5, 36.5, 39.5, 42.5, 45.5,
+                    48.5,
+                ],
+                80.0,
+                0.03733641592066288,
+            ),
+            (&[1.0, 2.0, 3.0], &[4.0, 5.0, 6.0], 0.0, 0.1),
+        ];
+        for (a, b, u, p) in cases {
+            let (test, swapped) = (mann_whitney(a, b), mann_whitney(b, a));
+            assert_close(&[test.u, test.p, swapped.p, test.a12 + swapped.a12], &[u, p, p, 1.0]);
+        }
+        assert_eq!(mann_whitney(&[1.0, 2.0], &[3.0]).a12, 1.0);
+    }
+
+    #[test]
+    fn samples_that_all_tie_show_no_difference() {
+        let test = mann_whitney(&[INF; 3], &[INF; 4]);
+        assert_eq!((test.p, test.a12), (1.0, 0.5));
+        assert_eq!(friedman(&[vec![1.0, 1.0], vec![2.0, 2.0]]), (vec![1.5, 1.5], 1.0));
+    }
+
+    #[test]
+    fn friedman_matches_scipy() {
+        let (ranks, p) = friedman(&[
+            vec![1.0, 2.0, 3.0, 4.0],
+            vec![2.0, 2.0, 5.0, 1.0],
+            vec![0.1, 0.5, 0.4, 0.9],
+            vec![7.0, 9.0, 9.0, 9.0],
+            vec![1.0, 3.0, 2.0, INF],
+        ]);
+        assert_close(&ranks, &[1.3, 2.7, 2.8, 3.2]);
+        assert_close(&[p], &[0.0762711925156133]);
+    }
+
+    #[test]
+    fn wilson_matches_scipy() {
+        assert_close(&wilson(7, 25, Z95), &[0.14283853850956568, 0.4757660519036158]);
+        assert_close(&wilson(0, 25, Z95), &[0.0, 0.1331922509390485]);
+        assert_close(&[corrected_z(1), corrected_z(2100)], &[Z95, 4.225798252377856]);
+    }
+
+    #[test]
+    fn holm_steps_down_and_never_falls() {
+        assert_close(&holm(&[0.04, 0.01, 0.03, 0.6, 0.7]), &[0.12, 0.05, 0.12, 1.0, 1.0]);
+    }
+
+    #[test]
+    fn quantiles_interpolate_and_bear_infinity() {
+        assert_eq!(quartiles(&[1.0, 2.0, 4.0, 8.0]), [1.75, 3.0, 5.0]);
+        assert_eq!(quartiles(&[1.0, 2.0, 4.0, INF, INF]), [2.0, 4.0, INF]);
+        assert_eq!(quantile(&[-INF, 1.0], 0.5), -INF);
+    }
+
+    #[test]
+    fn matthews_is_the_correlation_of_the_two_facts() {
+        assert_close(&[matthews([[3.0, 2.0], [1.0, 6.0]])], &[0.4780914437337572]);
+        assert!(matthews([[0.0, 2.0], [0.0, 6.0]]).is_nan());
+    }
+
+    #[test]
+    fn the_bootstrap_of_a_mean_gives_the_normal_interval() {
+        let values = (0..400).map(f64::from).collect_vec();
+        let interval =
+            bootstrap(400, Seed(1), |drawn| drawn.map(|at| values[at]).sum::<f64>() / 400.0);
+        let (mean, sd) = mean_and_sd(values.iter().copied());
+        let half = Z95 * sd / 20.0;
+        assert!(
+            (interval[0] - (mean - half)).abs() < 0.1 * half
+                && (interval[1] - (mean + half)).abs() < 0.1 * half
+        );
+    }
+}

@@ -46,10 +46,13 @@ impl Overlays {
 
 fn edge(plane: Plane, extent: Extent, bound: Bound, style: usize) -> Layer {
     let steps = if bound == Bound::AlmostSure { 48 } else { 150 };
-    // A map's outer cells reach beyond their centres.
+    // A map's outer cells reach beyond their centres, but a map of positive values is spared the
+    // edges at 0, where every bound would pile up.
     let [xs, ys] = extent.map(|[low, high]| {
+        let margin = 0.13 * (high - low);
+        let start = if low > 0.0 { (low - margin).max(low / 4.0) } else { low - margin };
         (0..=steps)
-            .map(|step| low + (high - low) * (1.26 * f64::from(step) / f64::from(steps) - 0.13))
+            .map(|step| start + (high + margin - start) * f64::from(step) / f64::from(steps))
             .collect_vec()
     });
     let margins: Vec<f64> = ys

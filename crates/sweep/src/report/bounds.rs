@@ -11,7 +11,7 @@ use crate::analyse::sheet::describe;
 use crate::analyse::statistics::wilson;
 use crate::analyse::verdict::{Answer, Finding, Property, Verdict};
 use crate::table::{Field, row};
-use crate::text::{count, list, number, percent};
+use crate::text::{count, grouped, list, number, percent};
 
 /// Further variants have their scores in `bounds.csv` only.
 const MOST_VARIANTS: usize = 8;
@@ -106,15 +106,35 @@ pub fn add_verdicts(report: &mut Report, analysis: &Analysis, points: &[Point]) 
     if variants.is_empty() { &mut report.body } else { &mut report.summary }.extend(cautions);
 }
 
+fn name(property: Property) -> &'static str {
+    match property {
+        Property::MeanSquareStable => "mean-square stability",
+        Property::NotDiverging => "not diverging",
+        Property::ReachingGoal => "reaching the goal",
+    }
+}
+
 fn headline(verdict: &Verdict) -> String {
-    let refuted = |answer: Answer| matches!(answer, Answer::No { .. });
-    let answers =
-        || verdict.findings.iter().flat_map(|finding| [finding.sufficient, finding.necessary]);
-    match answers().filter(|&answer| refuted(answer)).count() {
-        6 => "The bound is neither sufficient nor necessary: not for mean-square stability, not for staying bounded, and not for reaching the goal.".into(),
-        0 if answers().all(|answer| matches!(answer, Answer::Yes { .. })) => "The bound holds in every cell tested.".into(),
-        0 => "No cell tested contradicts the bound.".into(),
-        refuted => format!("The cells tested refute {refuted} of the six things that the bound could claim."),
+    let refuted = |claim: &str, answer: fn(&Finding) -> Answer| {
+        let findings =
+            verdict.findings.iter().filter(|finding| matches!(answer(finding), Answer::No { .. }));
+        let properties = list(findings.map(|finding| name(finding.property)), "or");
+        (!properties.is_empty()).then(|| format!("not {claim} for {properties}"))
+    };
+    let refutations = [
+        refuted("sufficient", |finding| finding.sufficient),
+        refuted("necessary", |finding| finding.necessary),
+    ];
+    let mut answers =
+        verdict.findings.iter().flat_map(|finding| [finding.sufficient, finding.necessary]);
+    match refutations.into_iter().flatten().join(", and ") {
+        refutations if !refutations.is_empty() => {
+            format!("The bound does not hold: it is {refutations}.")
+        }
+        _ if answers.all(|answer| matches!(answer, Answer::Yes { .. })) => {
+            "The bound holds in every cell tested.".into()
+        }
+        _ => "No cell tested contradicts the bound.".into(),
     }
 }
 
@@ -140,13 +160,13 @@ fn sentence(
     z: f64,
 ) -> String {
     let (claim, side) = if inside { ("Sufficient", "inside") } else { ("Necessary", "outside") };
-    let (goal, unit, contrary) = match (property, inside) {
-        (Property::MeanSquareStable, true) => ("mean-square stability", "setting", "unstable"),
-        (Property::MeanSquareStable, false) => ("mean-square stability", "setting", "stable"),
-        (Property::NotDiverging, true) => ("not diverging", "cell", "most runs diverge"),
-        (Property::NotDiverging, false) => ("not diverging", "cell", "most runs stay bounded"),
-        (Property::ReachingGoal, true) => ("reaching the goal", "cell", "most runs fail"),
-        (Property::ReachingGoal, false) => ("reaching the goal", "cell", "most runs succeed"),
+    let (unit, contrary) = match (property, inside) {
+        (Property::MeanSquareStable, true) => ("setting", "unstable"),
+        (Property::MeanSquareStable, false) => ("setting", "stable"),
+        (Property::NotDiverging, true) => ("cell", "most runs diverge"),
+        (Property::NotDiverging, false) => ("cell", "most runs stay bounded"),
+        (Property::ReachingGoal, true) => ("cell", "most runs fail"),
+        (Property::ReachingGoal, false) => ("cell", "most runs succeed"),
     };
     let answer = match answer {
         Answer::Untested => format!("Not tested: no cell lies {side} the bound."),
@@ -158,6 +178,7 @@ fn sentence(
             )
         }
         Answer::No { example, against, cells } => {
+            let against = grouped(against);
             let (setting, cell, cells) =
                 (describe(example.setting), example.cell, count(cells, unit));
             match property.hits(&example) {
@@ -183,7 +204,7 @@ fn sentence(
             }
         }
     };
-    format!("{claim} for {goal}? {answer}")
+    format!("{claim} for {}? {answer}", name(property))
 }
 
 pub fn add_scores(report: &mut Report, analysis: &Analysis, points: &[Point]) {

@@ -11,3 +11,9 @@ mod resume;
 mod shards;
 #[cfg(unix)]
 mod slurm;
+mod input;
+mod inspect;
+mod reference;
+mod report;
+mod run;
+mod select;

@@ -1,0 +1,115 @@
+use std::sync::atomic::AtomicBool;
+
+use landscape::{BUILTINS, Domain, evaluate_points};
+use lanes::{Level, Seed};
+use swarm_core::{Halt, ON_POINTS, Outcome, Task, Value};
+
+use crate::{Spy, every_option, setting, sphere};
+
+#[test]
+fn the_best_is_the_value_of_the_position_at_any_size() {
+    for mut setting in every_option(ON_POINTS) {
+        for (particles, dims, iterations) in
+            [(1, 1, 50), (1, 4, 0), (2, 1, 1), (7, 3, 0), (30, 10, 200)]
+        {
+            setting.set("particles", Value::Number(particles.into()));
+            let (landscape, domain) =
+                (BUILTINS[1].build(dims), Domain::cube(BUILTINS[1].domain, dims));
+            let record = Task::new(&*landscape, &domain, iterations)
+                .run(&*setting.build().unwrap(), Seed(5), None)
+                .unwrap();
+            assert_eq!(
+                evaluate_points(&*landscape, Level::new(), &[record.position]).unwrap(),
+                [record.best]
+            );
+            assert_eq!(
+                (record.iterations, record.evaluations),
+                (iterations, (iterations + 1) * u64::from(particles as u8))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_confining_rule_never_shows_the_objective_a_point_outside() {
+    let domain = Domain { sides: vec![[-1.0, 3.0], [0.1, 0.3], [5.0, 5.0], [-1e-3, 1e9]] };
+    for wild in [
+        "pso omega=1.5 c1=2 c2=2",
+        "pso omega=-3 c1=1e300 v_init=uniform",
+        "gcba f_max=1e308 guidance=product",
+        "bat walk=1e300",
+    ] {
+        for rule in ["clamp", "reflect", "wrap", "resample"] {
+            let (mut setting, spy) = (setting(wild), Spy::new(sphere));
+            setting.set("boundary", Value::Word(rule));
+            setting.set("particles", Value::Number(5.0));
+            Task::new(&spy, &domain, 2500).run(&*setting.build().unwrap(), Seed(1), None).unwrap();
+            for point in spy.batches().concat() {
+                assert!(
+                    point.iter().zip(&domain.sides).all(|(x, [low, high])| low <= x && x <= high),
+                    "{wild}, {rule}: {point:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn neither_nan_nor_an_infinite_point_becomes_a_best() {
+    let domain = Domain::cube([-1.0, 1.0], 2);
+    let tempting = |x: &[f64]| match sphere(x) {
+        _ if !x.iter().all(|x| x.is_finite()) => -1.0,
+        value if value > 0.5 => f64::NAN,
+        value => value,
+    };
+    let optimiser = setting("pso omega=3").build().unwrap();
+    let record = Task { early_stop: false, ..Task::new(&Spy::new(tempting), &domain, 1000) }
+        .run(&*optimiser, Seed(1), None)
+        .unwrap();
+    assert_eq!((record.outcome, record.best), (Outcome::Diverged, sphere(&record.position)));
+}
+
+#[test]
+fn success_is_the_first_iteration_strictly_below_the_goal() {
+    let (landscape, domain) = (BUILTINS[0].build(3), Domain::cube([-100.0, 100.0], 3));
+    let optimiser = setting("pso").build().unwrap();
+    let mut bests = Vec::new();
+    let task = Task::new(&*landscape, &domain, 200);
+    task.run(&*optimiser, Seed(1), Some(&mut |view| bests.push(view.evaluator.best()))).unwrap();
+    let (goal, first) = (bests[40], bests.iter().position(|&best| best < bests[40]).unwrap());
+    let stopped = Task { goal, ..task }.run(&*optimiser, Seed(1), None).unwrap();
+    assert_eq!(
+        (stopped.goal_iteration, stopped.iterations, stopped.best),
+        (Some(first as u64), first as u64, bests[first])
+    );
+    let continued =
+        Task { goal, stop_at_goal: false, ..task }.run(&*optimiser, Seed(1), None).unwrap();
+    assert_eq!(
+        (continued.goal_iteration, continued.iterations, continued.best),
+        (Some(first as u64), 200, bests[200])
+    );
+}
+
+#[test]
+fn failures_are_named_by_their_last_state() {
+    let (landscape, domain) = (BUILTINS[0].build(30), Domain::cube([-100.0, 100.0], 30));
+    let outcome = |text| {
+        Task::new(&*landscape, &domain, 1000)
+            .run(&*setting(text).build().unwrap(), Seed(1), None)
+            .unwrap()
+            .outcome
+    };
+    let outcomes = ["pso omega=0.2 c1=0.5 c2=0.5", "pso c1=0 c2=0", "pso omega=1.1"].map(outcome);
+    assert_eq!(outcomes, [Outcome::Collapsed, Outcome::Roaming, Outcome::Diverged]);
+}
+
+#[test]
+fn a_cancelled_run_has_no_record() {
+    let (landscape, domain, cancel) =
+        (BUILTINS[0].build(2), Domain::cube([-1.0, 1.0], 2), AtomicBool::new(true));
+    let task = Task { cancel: Some(&cancel), ..Task::new(&*landscape, &domain, u64::MAX - 1) };
+    assert!(matches!(
+        task.run(&*setting("random").build().unwrap(), Seed(1), None),
+        Err(Halt::Cancelled)
+    ));
+}

@@ -1,0 +1,186 @@
+//! Against independent programs: pyswarms, a NumPy bat algorithm, and scikit-learn.
+
+use itertools::Itertools;
+
+use crate::common::{Record, Sandbox, number, parse_csv, shared};
+
+#[test]
+fn pso_agrees_with_pyswarms() {
+    let reference = parse_csv(include_str!("../data/pso_pyswarms.csv"));
+    let pairs = reference.iter().map(|row| (&row["omega"], &row["phi"])).unique();
+    let algorithms = pairs.map(|(omega, phi)| {
+        format!(
+            "[[algorithm]]\nname = 'pso'\nlabel = '{omega} {phi}'\nomega = {omega}\nphi = {phi}\n"
+        )
+    });
+    let landscapes = reference
+        .iter()
+        .map(|row| format!("[[landscape]]\nname = '{}'\n", row["landscape"]))
+        .unique();
+    let sandbox = Sandbox::with(&format!("runs = 300\n{}", algorithms.chain(landscapes).join("")));
+    sandbox.ok("run e.toml --out out --no-report");
+    let cells = sandbox.csv("out/cells.csv");
+    assert_eq!((reference.len(), cells.len()), (25, 25));
+    for theirs in &reference {
+        let same = |ours: &&Record| {
+            ours["landscape"] == theirs["landscape"]
+                && ["omega", "phi", "dims", "goal"]
+                    .iter()
+                    .all(|key| number(ours, key) == number(theirs, key))
+        };
+        let ours = cells.iter().find(same).unwrap();
+        let [(k1, n1), (k2, n2)] =
+            [ours, theirs].map(|row| (number(row, "successes"), number(row, "runs")));
+        let pooled = (k1 + k2) / (n1 + n2);
+        assert!(
+            (k1 / n1 - k2 / n2).abs()
+                <= 4.0 * (pooled * (1.0 - pooled) * (1.0 / n1 + 1.0 / n2)).sqrt(),
+            "{ours:?}\n{theirs:?}"
+        );
+        if k2 > 1.0 {
+            let error = (number(ours, "sd_iterations").powi(2) / k1
+                + number(theirs, "sd_iterations").powi(2) / k2)
+                .sqrt();
+            assert!(
+                (number(ours, "mean_iterations") - number(theirs, "mean_iterations")).abs()
+                    <= 4.0 * error,
+                "{ours:?}\n{theirs:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn bats_agree_with_numpy() {
+    for row in parse_csv(include_str!("../data/bats.csv")) {
+        let sets = ["init", "guidance", "accept", "f_min", "f_max", "dims", "iterations"]
+            .map(|key| format!("--set {key}={}", row[key]));
+        let sandbox = Sandbox::with(&format!(
+            "runs = 1000\nstop_at_goal = false\n[[algorithm]]\nname = 'bat'\n[[landscape]]\nname = '{}'",
+            row["landscape"]
+        ));
+        sandbox.ok(&format!("run e.toml --out out --no-report {}", sets.join(" ")));
+        let runs = sandbox.runs("out");
+        for (column, share) in [("q25", 0.25), ("median", 0.5), ("q75", 0.75)] {
+            let below =
+                runs.iter().filter(|run| run.best < number(&row, column)).count() as f64 / 1000.0;
+            let error =
+                (share * (1.0 - share) * (1.0 / 1000.0 + 1.0 / number(&row, "runs"))).sqrt();
+            assert!(
+                (below - share).abs() < 4.0 * error,
+                "{below} of ours are below the {column} of {row:?}"
+            );
+        }
+    }
+}
+
+/// A change to any of these values must come with a new `NUMERICS`.
+#[test]
+fn the_numerics_version_pins_known_results() {
+    let landscapes = landscape::BUILTINS
+        .iter()
+        .map(|builtin| format!("[[landscape]]\nname = '{}'\n", builtin.name))
+        .join("");
+    let sandbox = Sandbox::with(&format!(
+        "runs = 2\niterations = 70\n\
+         [[algorithm]]\nname = 'pso'\ntopology = ['global', 'ring', 'von_neumann', 'random']\nboundary = ['none', 'reflect', 'resample']\n\
+         [[algorithm]]\nname = 'gcba'\nguidance = ['none', 'sum', 'product']\nwalk = {{ uniform = [0, 2] }}\nsamples = 2\n\
+         [[algorithm]]\nname = 'random'\n{landscapes}\
+         [[landscape]]\nformula = 'sum(exp(sin(x[i])) + ln(2 + cos(x[i]))^1.5)'\ndims = 3\ndomain = [-3, 3]\ngoal = 0\nshift = true\nrotate = true"
+    ));
+    sandbox.ok("run e.toml --out out --no-report");
+    sandbox.write("t.csv", crate::select::table(60, 5, true));
+    sandbox.ok("select t.csv --algorithm gcba,bba,bpso,ga,random --set iterations=2 --set particles=4 --out selected");
+    let digest = |folder| {
+        let line = |run: &sweep::store::Run| {
+            format!(
+                "{} {} {:x} {} {:?}",
+                run.outcome_name(),
+                run.iterations,
+                run.best.to_bits(),
+                run.mask,
+                run.nested.as_ref().map(|nested| &nested.confusion)
+            )
+        };
+        sweep::store::sha256(sandbox.runs(folder).iter().map(line).join("\n").as_bytes())[..16]
+            .to_owned()
+    };
+    assert_eq!(
+        (sweep::store::NUMERICS, &*digest("out"), &*digest("selected")),
+        (1, "91b7c5c6f7316f9b", "4c142594d94e4d4d")
+    );
+}
+
+#[test]
+#[ignore = "needs the shared UCI files"]
+fn score_agrees_with_scikit_learn() {
+    let reference =
+        parse_csv(&std::fs::read_to_string(shared("reference/svm_sklearn.csv")).unwrap());
+    let mut gaps = Vec::new();
+    for rows in reference.chunk_by(|a, b| a["dataset"] == b["dataset"]) {
+        let drops =
+            rows[0]["drop"].split_whitespace().map(|column| format!("--drop {column}")).join(" ");
+        let sets = rows
+            .iter()
+            .map(|row| format!("--features {}", row["features"].replace(' ', ",")))
+            .join(" ");
+        let (file, target) = (shared("uci").join(&rows[0]["file"]), &rows[0]["target"]);
+        let ours = parse_csv(&Sandbox::new().ok(&format!(
+            "score {file:?} --target {target} {drops} {sets} --fold-order cyclic --missing drop"
+        )));
+        for (ours, theirs) in ours.iter().zip_eq(rows) {
+            assert_eq!(ours["rows"], theirs["rows"]);
+            gaps.push((number(ours, "correct") - number(theirs, "correct")).abs());
+        }
+    }
+    assert!(gaps.iter().all(|&gap| gap <= 2.0), "{gaps:?}");
+    assert!(gaps.iter().filter(|&&gap| gap == 0.0).count() as f64 >= 0.85 * 108.0, "{gaps:?}");
+}
+
+#[test]
+#[ignore = "needs the shared UCI files"]
+fn exhaustive_reaches_the_known_best_counts() {
+    let (sandbox, uci) = (Sandbox::new(), shared("uci"));
+    let best = [
+        ("australian", 609.0, 690.0),
+        ("bupa", 251.0, 345.0),
+        ("cleveland", 253.0, 297.0),
+        ("cmc", 845.0, 1473.0),
+        ("diabetes", 598.0, 768.0),
+        ("heart", 232.0, 270.0),
+    ];
+    let labels = best.iter().map(|best| best.0).join(",");
+    sandbox.ok(&format!("run cui2020 --data {uci:?} --out out --set algorithm=exhaustive --set dataset=[{labels}] --set runs=1 --set nested=0 --set fold_order=cyclic"));
+    for (cell, (label, correct, rows)) in sandbox.csv("out/cells.csv").iter().zip_eq(best) {
+        assert_eq!(cell["dataset"], label);
+        assert!((number(cell, "best_accuracy") * rows - correct).abs() < 2.5, "{cell:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs the shared UCI files"]
+fn the_study_cui2020_reads_every_table_as_the_paper_has_it() {
+    let (sandbox, uci) = (Sandbox::new(), shared("uci"));
+    sandbox.ok(&format!("run cui2020 --data {uci:?} --out out --set algorithm=[GCBA,BBA] --set runs=2 --set iterations=1 --set nested=0"));
+    let facts = sweep::store::Folder::open(&sandbox.path("out")).unwrap().manifest.datasets;
+    let shapes = facts
+        .iter()
+        .map(|facts| (facts.rows, facts.features.len(), facts.classes.len()))
+        .collect_vec();
+    let expected = [
+        (690, 14, 2),
+        (76, 4, 2),
+        (683, 9, 2),
+        (277, 9, 2),
+        (345, 6, 2),
+        (297, 13, 2),
+        (1473, 9, 3),
+        (768, 8, 2),
+        (1000, 24, 2),
+        (214, 10, 6),
+        (214, 9, 6),
+        (270, 13, 2),
+    ];
+    assert_eq!(shapes, expected);
+    assert_eq!(sandbox.csv("out/published.csv").len(), 12 * 3 * 2);
+}

@@ -1,0 +1,244 @@
+//! `sweep run` on landscapes: what it computes, and what leaves that unchanged.
+
+use itertools::Itertools;
+use sweep::store::Run;
+
+use crate::common::{Sandbox, assert_contains, number};
+
+const GRID: &str = "runs = 6\niterations = 300
+[[algorithm]]\nname = 'pso'\nomega = { from = -1, to = 1, steps = 21 }\nphi = [0.5, 1.5, 3]
+[[landscape]]\nname = 'sphere'\ndims = 5
+[[landscape]]\nname = 'rastrigin'\ndims = 4\n";
+
+/// Less the cell's number.
+fn results(runs: &[Run], cell: u32) -> Vec<Run> {
+    runs.iter().filter(|run| run.cell == cell).map(|run| Run { cell: 0, ..run.clone() }).collect()
+}
+
+#[test]
+fn threads_and_simd_levels_change_no_bit() {
+    let sandbox = Sandbox::with(&format!(
+        "curves = true\n{}[[algorithm]]\nname = 'gcba'\nboundary = ['clamp', 'resample']\n[[algorithm]]\nname = 'random'\n\
+         [[algorithm]]\nname = 'pso'\nlabel = 'local'\ntopology = ['ring', 'random']\nv_max = ['none', 0.2]",
+        GRID.replace("21", "3")
+    ));
+    sandbox.ok("run e.toml --out 0 --no-report --threads 1");
+    let mut options = vec!["--threads 5", "--simd baseline"];
+    options.extend(lanes::SimdChoice::Avx2.level().map(|_| "--simd avx2"));
+    for (at, options) in (1..).zip(options) {
+        sandbox.ok(&format!("run e.toml --out {at} --no-report {options}"));
+        assert_eq!(sandbox.runs("0"), sandbox.runs(&at.to_string()), "{options}");
+        assert_eq!(sandbox.read("0/cells.csv"), sandbox.read(&format!("{at}/cells.csv")));
+    }
+}
+
+#[test]
+fn a_cell_is_the_same_alone_however_it_is_written() {
+    let sandbox = Sandbox::with(GRID);
+    sandbox.ok("run e.toml --out grid --no-report");
+    for (omega, typed) in [("0.7", "0.7"), ("0", "-0.0")] {
+        let cells = sandbox.csv("grid/cells.csv");
+        let cell = cells
+            .iter()
+            .position(|cell| {
+                (&*cell["omega"], &*cell["phi"], &*cell["landscape"]) == (omega, "1.5", "rastrigin")
+            })
+            .unwrap();
+        sandbox.write("alone.toml", format!(
+            "runs = 6\niterations = 300\n[[algorithm]]\nname = 'PSO'\nlabel = 'mine'\nomega = {typed}\nc1 = 1.5\nc2 = [1.5]\ntopology = 'global'\n\
+             [[landscape]]\nname = 'rastrigin'\nlabel = 'r'\ndims = 4.0\ndomain = [-5.12, 5.12]"
+        ));
+        sandbox.ok(&format!("run alone.toml --out alone{omega} --no-report"));
+        assert_eq!(
+            results(&sandbox.runs("grid"), cell as u32),
+            sandbox.runs(&format!("alone{omega}"))
+        );
+    }
+}
+
+#[test]
+fn cells_sum_up_their_runs() {
+    let sandbox = Sandbox::with(GRID);
+    sandbox.ok("run e.toml --out out --no-report");
+    assert_eq!(
+        sandbox.list("out"),
+        ["cells.csv", "experiment.toml", "manifest.json", "runs.parquet"]
+    );
+    let (cells, runs) = (sandbox.csv("out/cells.csv"), sandbox.runs("out"));
+    assert_eq!((cells.len(), runs.len()), (126, 756));
+    for (cell, runs) in cells.iter().zip(runs.chunks(6)) {
+        let with = |outcome| runs.iter().filter(|run| run.outcome_name() == outcome).collect_vec();
+        for (column, outcome) in [
+            ("successes", "success"),
+            ("diverged", "diverged"),
+            ("collapsed", "collapsed"),
+            ("roaming", "roaming"),
+        ] {
+            assert_eq!(number(cell, column), with(outcome).len() as f64);
+        }
+        assert!(
+            runs.iter()
+                .all(|run| (run.best < number(cell, "goal")) == run.goal_iteration.is_some())
+        );
+        assert!(
+            runs.iter().all(|run| run.evaluations == 30 * (1 + run.goal_iteration.unwrap_or(300)))
+        );
+        let (successes, bests) = (
+            with("success"),
+            runs.iter().map(|run| run.best).sorted_by(f64::total_cmp).collect_vec(),
+        );
+        assert!((number(cell, "median_best") / bests[2].midpoint(bests[3]) - 1.0).abs() < 1e-12);
+        if successes.is_empty() {
+            assert_eq!([&cell["mean_iterations"], &cell["sd_iterations"], &cell["ert"]], [""; 3]);
+        } else {
+            let over_successes = |sum: u64| sum as f64 / successes.len() as f64;
+            assert!(
+                (number(cell, "mean_iterations")
+                    - over_successes(successes.iter().map(|run| run.iterations).sum()))
+                .abs()
+                    < 1e-9
+            );
+            assert_eq!(
+                number(cell, "ert"),
+                over_successes(runs.iter().map(|run| run.evaluations).sum())
+            );
+        }
+    }
+}
+
+#[test]
+fn the_stored_experiment_gives_the_same_results() {
+    let sandbox = Sandbox::with(
+        "runs = 2\nevaluations = 1000\nseed = 18446744073709551615\n[[algorithm]]\nname = 'pso'\nlabel = 'a \"b\"\\ ω'\nparticles = [7, 30]\n\
+         omega = { uniform = [0.5, 0.9] }\nc1 = { from = 1e-7, to = 1, steps = 2, log = true }\nsamples = 3\n\
+         [[landscape]]\nname = 'rosenbrock'\ndims = [2, 3]\nshift = true\nrotate = true\n\
+         [[landscape]]\nformula = 'sum(abs(x[i]))'\ndims = 2\ndomain = [-1e20, 1e-20]\ngoal = 1e-300",
+    );
+    sandbox.ok("run e.toml --out first --no-report");
+    sandbox.ok("run first/experiment.toml --out second --no-report");
+    for file in ["experiment.toml", "cells.csv", "transforms.json"] {
+        assert_eq!(sandbox.read(&format!("first/{file}")), sandbox.read(&format!("second/{file}")));
+    }
+    // 1000 evaluations are 142 rounds of 7, or 33 of 30.
+    let failed = sandbox.runs("first").into_iter().filter(|run| run.goal_iteration.is_none());
+    assert_eq!(
+        failed.map(|run| (run.iterations, run.evaluations)).unique().collect_vec(),
+        [(141, 994), (32, 990)]
+    );
+    let omegas = sandbox
+        .csv("first/cells.csv")
+        .iter()
+        .map(|cell| cell["omega"].clone())
+        .unique()
+        .collect_vec();
+    assert!(
+        omegas.len() == 3
+            && omegas.iter().all(|omega| (0.5..=0.9).contains(&omega.parse::<f64>().unwrap()))
+    );
+}
+
+#[test]
+fn the_smallest_experiment_works_and_lands_in_the_default_folder() {
+    let sandbox = Sandbox::with(
+        "runs = 1\niterations = 0\n[algorithm]\nname = 'pso'\nparticles = 1\n[landscape]\nname = 'sphere'\ndims = 1\ngoal = 1e9",
+    );
+    let output = sandbox.output("run e.toml");
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    assert_contains(
+        &String::from_utf8_lossy(&output.stdout),
+        &["1 cell", "so easy that runs meet it at iteration 0"],
+    );
+    sandbox.ok("run e.toml --set runs=3");
+    let [folder] = &sandbox.list("results")[..] else {
+        panic!("more runs must go into the same folder")
+    };
+    assert!(folder.starts_with("e-"));
+    assert_eq!(
+        sandbox.runs(&format!("results/{folder}")).iter().map(|run| run.evaluations).collect_vec(),
+        [1, 1, 1]
+    );
+}
+
+#[test]
+fn a_fixed_budget_runs_on_but_keeps_the_time_to_the_goal() {
+    let sandbox = Sandbox::with(GRID);
+    let one = "--no-report --set omega=0.7 --set phi=1.5 --set landscape=sphere";
+    sandbox.ok(&format!("run e.toml --out stops {one}"));
+    sandbox.ok(&format!("run e.toml --out fixed {one} --set stop_at_goal=false"));
+    let (stops, fixed) = (&sandbox.csv("stops/cells.csv")[0], &sandbox.csv("fixed/cells.csv")[0]);
+    assert_eq!(
+        (&stops["mean_iterations"], &stops["ert"], &*stops["successes"]),
+        (&fixed["mean_iterations"], &fixed["ert"], "6")
+    );
+    assert!(number(fixed, "median_best") < 1e-6 * number(stops, "median_best"));
+    assert!(sandbox.runs("fixed").iter().all(|run| run.iterations == 300));
+}
+
+#[test]
+fn set_reaches_the_entries_that_it_names() {
+    let sandbox = Sandbox::with(&format!("{GRID}[[algorithm]]\nname = 'bat'"));
+    sandbox.ok("run e.toml --out out --no-report --set evaluations=60 --set omega=0.5 --set c1=2 --set bat.particles=10 \
+        --set pso.topology=[ring,global] --set landscape=[rastrigin,Ackley] --set rastrigin.dims=3");
+    let columns = ["algorithm", "landscape", "dims", "particles", "c1", "c2", "topology"];
+    let cells = sandbox
+        .csv("out/cells.csv")
+        .iter()
+        .map(|cell| columns.map(|column| &*cell[column]).join(" "))
+        .collect_vec();
+    assert_eq!(cells.len(), 14);
+    assert_eq!(
+        [&cells[0], &cells[11], &cells[12]],
+        [
+            "pso rastrigin 3 30 2 0.5 ring",
+            "pso ackley 10 30 2 3 global",
+            "bat rastrigin 3 10 2 1.49618 "
+        ]
+    );
+}
+
+#[test]
+fn an_answer_never_comes_from_outside_the_domain() {
+    let sandbox = Sandbox::with(
+        "runs = 4\niterations = 200\nstop_at_goal = false\n[[algorithm]]\nname = 'pso'\nphi = 2\n\
+         [[landscape]]\nname = 'schwefel'\ndims = 2\n[[landscape]]\nname = 'sphere'\ndims = 2\ndomain = [1, 2]\n\
+         [[landscape]]\nformula = 'x[1]'\ndims = 1\ndomain = [0, 1]\ngoal = 0\n[[landscape]]\nname = 'schwefel'\nlabel = 'moved'\nshift = true\nrotate = true",
+    );
+    sandbox.ok("run e.toml --out inside --no-report");
+    assert!(
+        sandbox
+            .runs("inside")
+            .iter()
+            .all(|run| run.best >= [0.0, 2.0, 0.0, 0.0][run.cell as usize])
+    );
+    sandbox.ok("run e.toml --out anywhere --no-report --set outside=evaluate");
+    assert!(sandbox.runs("anywhere").iter().filter(|run| run.cell == 2).all(|run| run.best < 0.0));
+}
+
+#[test]
+fn every_study_is_listed_and_its_text_is_an_experiment() {
+    let sandbox = Sandbox::new();
+    let list = sandbox.ok("list");
+    assert_contains(
+        &list,
+        &[
+            "bound-full",
+            "schaffer_f6 2 [-100, 100] 1e-5",
+            "omega 0.7298",
+            "guidance sum",
+            "exhaustive",
+        ],
+    );
+    for (study, cells) in [
+        ("bound", 2100),
+        ("bound-full", 8200),
+        ("luo2012", 14 * 50 * 5),
+        ("bats", (7 + 2 * 81) * 5),
+    ] {
+        assert_contains(&list, &[study]);
+        sandbox.write("mine.toml", sandbox.ok(&format!("init {study}")));
+        sandbox.ok(&format!(
+            "run mine.toml --out {study} --no-report --set runs=1 --set iterations=0"
+        ));
+        assert_eq!(sandbox.csv(&format!("{study}/cells.csv")).len(), cells);
+    }
+}

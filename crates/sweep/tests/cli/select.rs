@@ -1,0 +1,169 @@
+//! `sweep select`, `sweep score` and `[[dataset]]` experiments.
+
+use itertools::Itertools;
+use lanes::Seed;
+use rand::RngExt;
+
+use crate::common::{Sandbox, assert_contains, number, parse_csv};
+
+/// A table of uniform noise. If `planted`, the class is whether f2 + f4 is above 1.
+pub fn table(rows: usize, features: usize, planted: bool) -> String {
+    let mut rng = Seed(9).rng();
+    let mut text =
+        format!("{},class\n", (1..=features).map(|feature| format!("f{feature}")).join(","));
+    for row in 0..rows {
+        let values = (0..features).map(|_| rng.random::<f64>()).collect_vec();
+        let ill = if planted { values[1] + values[3] > 1.0 } else { row % 2 == 0 };
+        text += &format!("{:.4},{}\n", values.iter().format(","), if ill { "ill" } else { "well" });
+    }
+    text
+}
+
+fn with_table(text: String) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.csv", text);
+    sandbox
+}
+
+#[test]
+fn planted_features_are_found_among_noise() {
+    let sandbox = with_table(table(200, 14, true));
+    let json = sandbox.json("select t.csv --target class --json --out out");
+    let features = json["features"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|name| name.as_str().unwrap())
+        .collect_vec();
+    assert!(features.contains(&"f2") && features.contains(&"f4") && features.len() <= 5, "{json}");
+    let [search, nested, all] = ["search", "nested", "all_features"]
+        .map(|kind| json[format!("{kind}_accuracy")].as_f64().unwrap());
+    assert!(json["rows"] == 200 && nested > 0.9 && nested > all, "{json}");
+    let scored = parse_csv(
+        &sandbox
+            .ok(&format!("score t.csv --target 15 --features {} --features 1", features.join(","))),
+    );
+    assert_eq!(
+        (number(&scored[0], "accuracy"), number(&scored[0], "correct")),
+        (search, (search * 200.0).round())
+    );
+    assert!(number(&scored[1], "accuracy") < 0.65);
+    assert_contains(
+        &sandbox.ok("select t.csv --target class --out out"),
+        &["f2", "search accuracy", "nested accuracy", "all features"],
+    );
+    assert_eq!(
+        sandbox.list("out/plots").iter().filter(|name| name.ends_with(".png")).collect_vec(),
+        ["t-chosen.png", "t-confusion.png", "t-curves.png"]
+    );
+}
+
+#[test]
+fn on_pure_noise_only_the_search_is_fooled() {
+    let json = with_table(table(120, 40, false)).json("select t.csv --target class --json");
+    let [search, nested] =
+        ["search_accuracy", "nested_accuracy"].map(|key| json[key].as_f64().unwrap());
+    // A coin's standard error on 120 rows is 0.046.
+    assert!(search > 0.68 && (nested - 0.5).abs() < 0.12, "{json}");
+}
+
+#[test]
+fn threads_levels_and_file_formats_change_nothing() {
+    let text = table(80, 6, true);
+    let sandbox = with_table(text.clone());
+    sandbox.write(
+        "excel/t.csv",
+        format!(
+            "\u{feff}Patients\r\n\r\n{}",
+            text.replace(',', ";")
+                .replace('.', ",")
+                .replace('\n', "\r\n")
+                .replacen(";ill", "; ILL ", 9)
+        ),
+    );
+    let searches = "--target class --algorithm gcba,bba,bpso,ga,random,exhaustive --set iterations=4 --set runs=2";
+    sandbox.ok(&format!("select t.csv {searches} --out 0 --threads 1"));
+    for (at, variant) in (1..).zip(["t.csv --threads 4", "t.csv --simd baseline", "excel/t.csv"]) {
+        sandbox.ok(&format!("select {variant} {searches} --out {at}"));
+        assert_eq!(sandbox.runs("0"), sandbox.runs(&at.to_string()), "{variant}");
+    }
+    let cells = sandbox.csv("0/cells.csv");
+    assert!(
+        cells
+            .iter()
+            .all(|cell| number(cell, "best_accuracy") <= number(&cells[5], "mean_accuracy")
+                && number(cell, "nested_accuracy") > 0.5)
+    );
+    assert_eq!(sandbox.csv("0/comparison.csv").len(), 15);
+}
+
+#[test]
+fn a_row_id_is_left_out_unless_it_is_asked_for() {
+    let text = table(60, 3, false);
+    let sorted = text.lines().skip(1).sorted_by_key(|line| line.ends_with("well"));
+    let sandbox = with_table(format!(
+        "id,f1,f2,f3,class\n{}",
+        sorted.enumerate().map(|(id, line)| format!("{},{line}\n", id + 1)).join("")
+    ));
+    let json = sandbox.json("select t.csv --target class --json");
+    assert!(
+        !json["features"].to_string().contains("id")
+            && json["notes"].to_string().contains("--keep"),
+        "{json}"
+    );
+    assert!(
+        sandbox.json("select t.csv --target class --keep id --json")["features"]
+            .to_string()
+            .contains("id")
+    );
+    assert!(
+        number(&parse_csv(&sandbox.ok("score t.csv --target class --features id"))[0], "accuracy")
+            > 0.9
+    );
+}
+
+#[test]
+fn a_search_may_see_a_sample_but_held_out_accuracy_uses_every_row() {
+    let sandbox = with_table(table(300, 4, true));
+    assert_contains(
+        &sandbox.ok("select t.csv --sample 50 --out out"),
+        &["sample of 50 rows", "all 300 rows"],
+    );
+    let run = &sandbox.runs("out")[0];
+    assert_eq!(
+        (run.nested.as_ref().unwrap().rows(), (run.best * 50.0).round() / 50.0),
+        (300, run.best)
+    );
+}
+
+#[test]
+fn the_folder_outlives_its_data_and_refuses_other_data() {
+    let sandbox = with_table(table(40, 4, true));
+    sandbox.write("study/e.toml", "runs = 2\niterations = 3\n[[algorithm]]\nname = 'ga'\nmutation = [0.1, 0.5]\n[[dataset]]\npath = '../t.csv'");
+    sandbox.ok("run study/e.toml --out out");
+    sandbox.write("t.csv", table(41, 4, true));
+    sandbox.fails("run study/e.toml --out out", 2, &["the data of t has changed"]);
+    std::fs::remove_file(sandbox.path("t.csv")).unwrap();
+    assert_contains(&sandbox.ok("report out"), &["40 rows", "ga (mutation = 0.5)"]);
+}
+
+#[test]
+fn mistakes_are_named_before_any_work() {
+    let sandbox = with_table(table(40, 30, true));
+    let cases: &[(&str, &[&str])] = &[
+        ("select t.csv --target clas", &["class"]),
+        ("select t.csv --target f1", &["f1"]),
+        ("select missing.csv", &["missing.csv"]),
+        ("select t.csv --algorithm pso", &["bpso"]),
+        ("select t.csv --algorithm exhaustive", &["at most 24 features"]),
+        ("select t.csv --missing skip", &["impute", "drop"]),
+        ("select t.csv -C -1", &["C is -1"]),
+        ("score t.csv --features f1,f99", &["f99"]),
+        ("score t.csv --features class", &["target"]),
+        ("score t.csv --features ''", &["names no column"]),
+    ];
+    for (line, words) in cases {
+        sandbox.fails(line, 2, words);
+    }
+    assert_eq!(sandbox.list("."), ["t.csv"]);
+}
