@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from ._objective import Objective
 
+__all__ = ["VERSION", "Results", "Source", "load", "main", "minimize", "run", "select", "theory"]
+
 VERSION: str
 
 @final

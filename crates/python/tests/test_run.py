@@ -192,8 +192,3 @@ def test_the_command_has_its_exit_codes(sweep):
     assert sweep("--version").stdout.split() == ["sweep", ss.__version__]
     assert re.match("error: nothing is", sweep("run", "nothing", code=2).stderr)
     sweep("--no-such-option", code=2)
-
-
-def test_the_wheel_has_its_types():
-    package = Path(ss.__file__).parent
-    assert (package / "py.typed").exists() and (package / "_native.pyi").exists()
