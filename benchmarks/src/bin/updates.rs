@@ -1,0 +1,28 @@
+//! Makes runs of a fixed length with no early stop, for `scripts/race` to time.
+//!
+//! Usage: `updates EXPERIMENT-TEXT`. Prints the coordinate updates made.
+
+use lanes::Seed;
+use swarm_core::Task;
+use sweep::experiment::Source;
+use sweep::{Control, Job};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let text = std::env::args().nth(1).ok_or("give an experiment's text")?;
+    let job = Job::new(
+        &Source::from_text("updates", text),
+        &Default::default(),
+        &Control::new(Some(1))?,
+    )?;
+    let (cell, objective) = (job.engine.ready(0), &job.engine.objectives[0]);
+    let task = Task {
+        early_stop: false,
+        ..Task::new(&*objective.landscape, &objective.domain, cell.iterations)
+    };
+    let mut evaluations = 0;
+    for run in 0..job.engine.plan.experiment.runs {
+        evaluations += task.run(&*cell.optimiser, Seed(run.into()), None)?.evaluations;
+    }
+    println!("{}", evaluations * objective.domain.dims() as u64);
+    Ok(())
+}
