@@ -3,15 +3,24 @@
 use itertools::Itertools;
 
 use super::{Block, Report, with_interval};
-use crate::analyse::Analysis;
 use crate::analyse::statistics::{Z95, wilson};
-use crate::table::{Field, row};
+use crate::analyse::{Analysis, Detail};
+use crate::plan::DatasetFacts;
+use crate::table::{Field, Row, row};
 use crate::text::{count, percent};
 
 /// `cells.csv` and `--json` name all the features of a larger mask.
 const MOST_NAMES: usize = 60;
 
 pub fn add_summary(report: &mut Report, analysis: &Analysis) {
+    // A study of many tables is summed up in one, with the details further down.
+    let is_study =
+        analysis.plan.datasets.len() > 3 && analysis.plan.experiment.algorithms.len() > 1;
+    if is_study {
+        report
+            .summary
+            .extend([Block::Heading("Nested accuracy".into()), Block::Table(nested(analysis))]);
+    }
     for (problem, facts) in analysis.plan.datasets.iter().enumerate() {
         let cells = analysis.featured_cells(problem);
         let several_runs = analysis.plan.experiment.runs > 1;
@@ -57,9 +66,6 @@ pub fn add_summary(report: &mut Report, analysis: &Analysis) {
         ];
         let blocks =
             blocks.into_iter().chain(facts.notes.iter().map(|note| Block::Caution(note.clone())));
-        // A study of many tables is summed up by its comparison.
-        let is_study =
-            analysis.plan.datasets.len() > 3 && analysis.plan.experiment.algorithms.len() > 1;
         if is_study { &mut report.body } else { &mut report.summary }.extend(blocks);
     }
     report.summary.push(Block::Text(
@@ -67,4 +73,29 @@ pub fn add_summary(report: &mut Report, analysis: &Analysis) {
          it repeats the whole search without the rows that it is then tested on. “All features” is tested on the same rows."
             .into(),
     ));
+}
+
+/// A row for each data set, and a column for each algorithm entry, at its best setting.
+fn nested(analysis: &Analysis) -> Vec<Row> {
+    let plan = &analysis.plan;
+    let row = |(problem, facts): (usize, &DatasetFacts)| {
+        let best = |algorithm: usize| {
+            let blocks = plan.blocks_on(problem).filter(|block| block.algorithm == algorithm);
+            analysis
+                .best_cell(blocks.flat_map(|block| block.cells.clone()))
+                .map(|id| analysis.cells[id].detail())
+        };
+        let details = (0..plan.experiment.algorithms.len()).map(best).collect_vec();
+        let all = details
+            .iter()
+            .flatten()
+            .map(|detail| detail.all_features_accuracy())
+            .fold(f64::NAN, f64::max);
+        let mut row = row!["data set" => &facts.label, "all features" => Field::Share(all)];
+        for (entry, detail) in plan.experiment.algorithms.iter().zip(details) {
+            row.extend(row![entry.label.clone() => Field::Share(detail.map_or(f64::NAN, Detail::nested_accuracy))]);
+        }
+        row
+    };
+    plan.datasets.iter().enumerate().map(row).collect()
 }

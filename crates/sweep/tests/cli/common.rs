@@ -40,7 +40,8 @@ impl Sandbox {
     /// The sorted names in a folder.
     pub fn list(&self, name: &str) -> Vec<String> {
         let entries = std::fs::read_dir(self.path(name)).unwrap();
-        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
     }
@@ -51,7 +52,8 @@ impl Sandbox {
 
     /// The runs stored in a results folder.
     pub fn runs(&self, name: &str) -> Vec<Run> {
-        let (folder, control) = (Folder::open(&self.path(name)).unwrap(), Control::new(Some(1)).unwrap());
+        let (folder, control) =
+            (Folder::open(&self.path(name)).unwrap(), Control::new(Some(1)).unwrap());
         folder.runs(&control).unwrap().map(Result::unwrap).collect()
     }
 
@@ -70,7 +72,11 @@ impl Sandbox {
     #[track_caller]
     pub fn ok(&self, line: &str) -> String {
         let output = self.output(line);
-        assert!(output.status.success(), "sweep {line}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "sweep {line}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -114,5 +120,6 @@ pub fn repository(path: &str) -> PathBuf {
 
 /// A path in the shared data, for tests that are ignored by default.
 pub fn shared(path: &str) -> PathBuf {
-    Path::new(&std::env::var_os("SWEEP_SHARED").expect("SWEEP_SHARED names the shared folder")).join(path)
+    Path::new(&std::env::var_os("SWEEP_SHARED").expect("SWEEP_SHARED names the shared folder"))
+        .join(path)
 }

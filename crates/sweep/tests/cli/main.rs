@@ -4,16 +4,18 @@ mod common;
 #[cfg(unix)]
 mod damage;
 #[cfg(unix)]
+mod docs;
+#[cfg(unix)]
 mod fixture;
-#[cfg(unix)]
-mod resume;
-#[cfg(unix)]
-mod shards;
-#[cfg(unix)]
-mod slurm;
 mod input;
 mod inspect;
 mod reference;
 mod report;
+#[cfg(unix)]
+mod resume;
 mod run;
 mod select;
+#[cfg(unix)]
+mod shards;
+#[cfg(unix)]
+mod slurm;
