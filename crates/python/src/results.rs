@@ -81,7 +81,7 @@ impl Results {
             Runs::Held(runs) => columns(py, runs, experiment),
             Runs::Stored(path) => {
                 let mut runs: Vec<Run> = work(py, Some(1), Thread::Other, |control| {
-                    let folder = Folder::open(path)?;
+                    let folder = Folder::read_only(path)?;
                     if folder.id() != self.analysis.manifest.id {
                         let path = path.display();
                         let why =

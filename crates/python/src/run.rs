@@ -97,7 +97,7 @@ fn record_fingerprints(
 #[pyfunction]
 pub fn load(py: Python<'_>, path: PathBuf, threads: Option<usize>) -> PyResult<Results> {
     work(py, threads, Thread::Other, |control| {
-        let folder = Folder::open(&path)?;
+        let folder = Folder::read_only(&path)?;
         let (plan, runs) = (folder.plan()?, folder.runs(control)?);
         let runs = runs.collect::<sweep::Result<Vec<_>>>()?;
         let analysis = Analysis::of(plan, folder.manifest.clone(), &runs);

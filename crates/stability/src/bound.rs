@@ -4,7 +4,7 @@ use crate::Setting;
 use crate::lyapunov::exponent_near_zero;
 
 /// A setting this close to an edge is outside, so that rounding decides nothing.
-const EDGE: f64 = 1e-9;
+pub const EDGE: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Bound {

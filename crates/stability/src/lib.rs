@@ -27,7 +27,7 @@ mod moments;
 mod recurrence;
 mod setting;
 
-pub use bound::Bound;
+pub use bound::{Bound, EDGE};
 pub use estimate::{Effort, Estimate};
 pub use growth::measure_order2_radius;
 pub use lyapunov::lyapunov_exponent;

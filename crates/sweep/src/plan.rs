@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use lanes::Seed;
 use serde::{Deserialize, Serialize};
-use swarm_core::masks::MAX_EXHAUSTIVE_BITS;
+use swarm_core::masks::{EXHAUSTIVE, MAX_EXHAUSTIVE_BITS};
 use swarm_core::{Optimiser, Setting, Value};
 
 use crate::Result;
@@ -207,7 +207,7 @@ fn check_size(
         Err(format!(
             "`evaluations` does not cover the initial population; give {particles} or more"
         ))
-    } else if entry.algorithm.name == "exhaustive" && dims > MAX_EXHAUSTIVE_BITS {
+    } else if entry.algorithm.name == EXHAUSTIVE.name && dims > MAX_EXHAUSTIVE_BITS {
         Err(format!(
             "exhaustive takes at most {MAX_EXHAUSTIVE_BITS} features, and {label} has {dims}; drop some, or use a search such as gcba"
         ))

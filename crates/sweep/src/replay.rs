@@ -41,7 +41,7 @@ pub struct Trace {
 
 impl Replayer {
     pub fn open(path: &Path, functions: &Functions, control: &Control) -> Result<Self> {
-        let folder = Folder::open(path)?;
+        let folder = Folder::read_only(path)?;
         folder.require_current_numerics()?;
         let experiment = folder.plan()?.experiment;
         if experiment.selects_features() {

@@ -59,6 +59,28 @@ pub fn suggestion<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) ->
     }
 }
 
+/// Such as "ω = 0.7, φ = 1.5", or with c1 and c2 if they differ.
+pub fn particle(setting: stability::Setting) -> String {
+    let [omega, c1, c2] = [setting.omega, setting.c1, setting.c2].map(number);
+    if setting.c1 == setting.c2 {
+        format!("ω = {omega}, φ = {c1}")
+    } else {
+        format!("ω = {omega}, c1 = {c1}, c2 = {c2}")
+    }
+}
+
+/// Names as one line of CSV, as `sweep score --features` takes them.
+pub fn name_list(names: &[&str], separator: &str) -> String {
+    let quote = |name: &&str| {
+        if name.contains([',', '"']) {
+            format!("\"{}\"", name.replace('"', "\"\""))
+        } else {
+            name.to_string()
+        }
+    };
+    names.iter().map(quote).join(separator)
+}
+
 /// A user's text as part of a file name.
 pub fn slug(text: &str) -> String {
     let words =

@@ -4,7 +4,6 @@ use lanes::Seed;
 use serde_json::{Map, Value, json};
 use stability::{Bound, Effort, Estimate, Setting};
 
-use crate::analyse::sheet::describe;
 use crate::table::{row, to_text};
 use crate::text::number;
 use crate::{Error, Result};
@@ -92,7 +91,8 @@ impl Theory {
                 "Unstable in mean square, but almost every path converges, tenfold in about {tenfold} iterations, with rare large \
                  excursions. This explores widely and can work with a long budget; for a safer setting, lower φ or |ω|."
             ),
-            (false, false) => "Unstable: a typical particle does not settle, so expect the swarm to roam or diverge. Choose |ω| < 1 and 0 < φ < 12(1 − ω²)/(7 − 5ω), such as ω = 0.7298, φ = 1.49618.".into(),
+            (false, false) if self.lyapunov_exponent.abs() < 1e-3 => "On the edge of stability: a particle neither closes in nor flies off quickly, so expect no convergence. A safe setting is ω = 0.7298, φ = 1.49618.".into(),
+(false, false) => "Unstable: a typical particle does not settle, so expect the swarm to roam or diverge. Choose |ω| < 1 and 0 < φ < 12(1 − ω²)/(7 − 5ω), such as ω = 0.7298, φ = 1.49618.".into(),
         }
     }
 
@@ -113,7 +113,7 @@ impl Theory {
                 2,
                 rate(
                     "measured",
-                    format!("{} ± {standard_error:.4}", number(value)),
+                    format!("{} ± {}", number(value), number(standard_error)),
                     "the mean square, simulated",
                     "1",
                 ),
@@ -122,7 +122,8 @@ impl Theory {
         let bounds = Bound::ALL.iter().zip(self.inside).map(|(bound, inside)| {
             row!["bound" => bound.name(), "answer" => if inside { "stable" } else { "outside" }, "stable where" => bound.condition()]
         });
-        let (setting, advice) = (describe(self.setting), textwrap::fill(&self.advice(), 100));
+        let (setting, advice) =
+            (crate::text::particle(self.setting), textwrap::fill(&self.advice(), 100));
         format!(
             "{setting}, where φ = (c1 + c2)/2\n\n{advice}\n\n{}\n\n{}",
             to_text(&rates),

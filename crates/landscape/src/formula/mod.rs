@@ -30,6 +30,7 @@ use crate::Landscape;
 #[derive(Clone, Debug)]
 pub struct Formula {
     root: syntax::Expr,
+    plain: String,
 }
 
 impl Formula {
@@ -41,7 +42,14 @@ impl Formula {
     pub const MAX_COST: usize = 5_000_000;
 
     pub fn parse(text: &str) -> Result<Self, FormulaError> {
-        Ok(Self { root: parser::parse(&tokens::split(text)?)? })
+        let tokens = tokens::split(text)?;
+        let plain = tokens.iter().map(|token| token.kind.plain()).collect();
+        Ok(Self { root: parser::parse(&tokens)?, plain })
+    }
+
+    /// The text in one spelling, whatever its letter case, spaces and symbols were.
+    pub fn plain_text(&self) -> &str {
+        &self.plain
     }
 
     /// Compiles the formula for points of `dims` coordinates.

@@ -22,6 +22,18 @@ pub enum Kind {
     End,
 }
 
+impl Kind {
+    pub fn plain(&self) -> String {
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::Superscript(power) => format!("^{power}"),
+            Self::Name(name) => name.clone(),
+            Self::Symbol(symbol) => symbol.to_string(),
+            Self::End => String::new(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Token<'a> {
     pub kind: Kind,

@@ -19,6 +19,7 @@ use crate::experiment::{PHI, has_phi};
 use crate::plan::{Cell, Plan, checkpoints};
 use crate::store::{Manifest, Run};
 use crate::table::{Field, Row, row, write_csv};
+use crate::text::name_list;
 
 /// A problem with more cells than this is represented by the best cell of each algorithm entry.
 const FEW_CELLS: usize = 12;
@@ -118,7 +119,7 @@ impl Analysis {
                 "nested_accuracy" => detail.nested_accuracy(),
                 "all_features_accuracy" => detail.all_features_accuracy(),
                 "best_features" => detail.best_selection().map_or(Field::EMPTY, |best| {
-                    self.chosen(cell.block.problem, &best.1).join(",").into()
+                    name_list(&self.chosen(cell.block.problem, &best.1), ",").into()
                 }),
             ]
         } else {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use lanes::Seed;
 use rayon::prelude::*;
 
-use super::statistics::bootstrap;
+use super::statistics::{Z95, bootstrap, wilson};
 use super::{Analysis, CellSummary, Sample};
 use crate::experiment::{Published, PublishedRow};
 use crate::plan::Block;
@@ -18,7 +18,7 @@ pub struct Match {
     pub measure: &'static str,
     pub published: f64,
     /// The 95% bootstrap interval around the estimate: over the entry's cells, such as its random
-    /// pairs, or over the runs if it has one cell.
+    /// pairs, or over the runs if it has one cell. A rate's is never narrower than Wilson's.
     pub ours: [f64; 3],
 }
 
@@ -78,7 +78,7 @@ impl Sums {
         match name {
             "success_rate" => self.successes / self.runs,
             "mean_iterations" => self.iterations / self.successes,
-            "ert" if self.successes > 0.0 => self.cost / self.successes,
+            "ert" => self.cost / self.successes,
             "mean_best" | "mean_accuracy" if self.runs > 0.0 => self.mean_best,
             "sd_best" | "sd_accuracy" if self.runs > 1.0 => {
                 (self.squares / (self.runs - 1.0)).sqrt()
@@ -95,21 +95,25 @@ pub fn matches(analysis: &Analysis, table: &Published) -> Vec<Match> {
             [cell] => cell.detail().samples.iter().map(Sums::of_run).collect_vec(),
             cells => cells.iter().filter(|cell| cell.runs > 0).map(Sums::of_cell).collect_vec(),
         };
+        let pool = |drawn: &mut dyn Iterator<Item = usize>| {
+            drawn.map(|at| units[at]).fold(Sums::default(), Sums::pool)
+        };
+        let (all, seed) =
+            (pool(&mut (0..units.len())), Seed(plan.experiment.seed).named("published"));
         let figure = |(&measure, &published): (&&'static str, &f64)| {
-            let pooled = |drawn: &mut dyn Iterator<Item = usize>| {
-                drawn.map(|at| units[at]).fold(Sums::default(), Sums::pool).measure(measure)
+            let [low, high] = bootstrap(units.len(), seed, |drawn| pool(drawn).measure(measure));
+            let ours = match (measure, all.measure(measure)) {
+                // Where all runs end alike, so does every resample.
+                ("success_rate", rate) => {
+                    let [least, most] = wilson(all.successes as u64, all.runs as u64, Z95);
+                    [low.min(least), rate, high.max(most)]
+                }
+                ("ert", f64::INFINITY) => [f64::NAN; 3],
+                (_, estimate) => [low, estimate, high],
             };
-            let [low, high] =
-                bootstrap(units.len(), Seed(plan.experiment.seed).named("published"), pooled);
             let (algorithm, problem) =
                 (row.algorithm.clone(), plan.problems[block.problem].title.clone());
-            Match {
-                algorithm,
-                problem,
-                measure,
-                published,
-                ours: [low, pooled(&mut (0..units.len())), high],
-            }
+            Match { algorithm, problem, measure, published, ours }
         };
         table.measures.iter().zip(&row.figures).map(figure).collect_vec()
     };

@@ -8,7 +8,8 @@ use swarm_core::Value;
 use super::bounds::PARTICLE_KEYS;
 use crate::experiment::{AlgorithmEntry, ProblemEntry, Values};
 use crate::plan::{Cell, Plan};
-use crate::text::number;
+
+const FEW_COUNTS: usize = 12;
 
 /// A swept parameter.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,23 +17,29 @@ pub struct Factor {
     pub key: &'static str,
     /// Empty if the values are drawn.
     pub values: Vec<Value>,
+    /// Whether the values are laid out side by side, each with its name, and not along a scale.
+    pub is_categorical: bool,
 }
 
 impl Factor {
-    /// The values, if they are listed and all numbers.
+    fn new(key: &'static str, values: Vec<Value>) -> Self {
+        Self { key, is_categorical: values.iter().any(|value| value.number().is_none()), values }
+    }
+
+    /// The values, if they are listed and lie along a scale.
     pub fn numbers(&self) -> Option<Vec<f64>> {
         self.values
             .iter()
             .map(|value| value.number())
             .collect::<Option<Vec<_>>>()
-            .filter(|all| !all.is_empty())
+            .filter(|all| !all.is_empty() && !self.is_categorical)
     }
 
     pub fn is_drawn(&self) -> bool {
         self.values.is_empty()
     }
 
-    /// Where each value lies on an axis: at itself, or at its position if any is a word.
+    /// Where each value lies on an axis: at itself, or at its position among categories.
     pub fn coordinates(&self) -> Vec<f64> {
         self.numbers().unwrap_or_else(|| (0..self.values.len()).map(|at| at as f64).collect())
     }
@@ -60,6 +67,8 @@ pub struct Sheet {
     /// One or two.
     pub axes: Vec<Factor>,
     pub facets: Vec<Facet>,
+    /// Whether more parameters are drawn than the axes show.
+    pub has_hidden_draws: bool,
 }
 
 /// An algorithm entry, or several that differ only in the ranges that they draw from.
@@ -93,27 +102,52 @@ pub fn sweeps(plan: &Plan) -> Vec<Sweep> {
         Sweep {
             label,
             sheets: (0..plan.experiment.problems.len())
-                .filter_map(|problem| sheet(plan, &group, problem))
+                .flat_map(|problem| sheets(plan, &group, problem))
                 .collect(),
         }
     };
     groups.map(sweep).filter(|sweep| !sweep.sheets.is_empty()).collect()
 }
 
-fn sheet(plan: &Plan, entries: &[usize], problem: usize) -> Option<Sheet> {
+fn sheets(plan: &Plan, entries: &[usize], problem: usize) -> Vec<Sheet> {
     let swept = plan.experiment.algorithms[entries[0]].swept();
     let mut factors =
-        swept.map(|(key, values)| Factor { key, values: values.listed().to_vec() }).collect_vec();
+        swept.map(|(key, values)| Factor::new(key, values.listed().to_vec())).collect_vec();
     if let ProblemEntry::Landscape(landscape) = &plan.experiment.problems[problem]
         && landscape.dims.len() > 1
     {
-        factors.push(Factor {
-            key: "dims",
-            values: landscape.dims.iter().map(|&dims| Value::Number(dims as f64)).collect(),
-        });
+        factors.push(Factor::new(
+            "dims",
+            landscape.dims.iter().map(|&dims| Value::Number(dims as f64)).collect(),
+        ));
     }
     let axes = choose_axes(&factors);
-    factors.retain(|factor| !factor.is_drawn() && !axes.contains(factor));
+    // Each further drawn parameter gets a scatter of its own against the first.
+    let further = factors.iter().filter(|factor| factor.is_drawn() && !axes.contains(factor));
+    let further = further.map(|factor| vec![axes[0].clone(), factor.clone()]).collect_vec();
+    [axes]
+        .into_iter()
+        .chain(further)
+        .filter_map(|axes| sheet(plan, entries, problem, &factors, axes))
+        .collect()
+}
+
+fn sheet(
+    plan: &Plan,
+    entries: &[usize],
+    problem: usize,
+    factors: &[Factor],
+    mut axes: Vec<Factor>,
+) -> Option<Sheet> {
+    let others = factors.iter().filter(|factor| !axes.contains(factor));
+    let (drawn, factors): (Vec<_>, Vec<_>) = others.partition(|factor| factor.is_drawn());
+    // On a scale, a heatmap of a few counts would seem to cover the counts between them.
+    if let [_, _] = axes[..] {
+        axes.iter_mut().for_each(|axis| {
+            axis.is_categorical |=
+                ["dims", "particles"].contains(&axis.key) && axis.values.len() <= FEW_COUNTS
+        });
+    }
 
     let key = |value: Value| match value {
         Value::Number(number) => (number.to_bits(), ""),
@@ -151,7 +185,12 @@ fn sheet(plan: &Plan, entries: &[usize], problem: usize) -> Option<Sheet> {
         .map(|(title, cells)| Facet { title, cells })
         .sorted_by_key(|facet| facet.cells[0].cell)
         .collect_vec();
-    (!facets.is_empty()).then_some(Sheet { problem, axes, facets })
+    (!facets.is_empty()).then_some(Sheet {
+        problem,
+        axes,
+        facets,
+        has_hidden_draws: !drawn.is_empty(),
+    })
 }
 
 /// Drawn parameters if there are any, or else the two with the most values, ω and the pulls first.
@@ -201,15 +240,5 @@ impl Plane {
             }
         }
         setting
-    }
-}
-
-/// Such as "ω = 0.7, φ = 1.5", or with c1 and c2 if they differ.
-pub fn describe(setting: stability::Setting) -> String {
-    let [omega, c1, c2] = [setting.omega, setting.c1, setting.c2].map(number);
-    if setting.c1 == setting.c2 {
-        format!("ω = {omega}, φ = {c1}")
-    } else {
-        format!("ω = {omega}, c1 = {c1}, c2 = {c2}")
     }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use lanes::Seed;
 use rand::RngExt;
-use statrs::distribution::{ChiSquared, ContinuousCDF, Normal};
+use statrs::distribution::{ChiSquared, ContinuousCDF, Normal, StudentsT};
 
 /// The level of every test, and one minus that of every interval.
 pub const ALPHA: f64 = 0.05;
@@ -54,6 +54,14 @@ pub fn mean_and_sd(values: impl Iterator<Item = f64> + Clone) -> (f64, f64) {
     let mean = origin + values.clone().map(|value| value - origin).sum::<f64>() / count;
     let squares: f64 = values.map(|value| (value - mean).powi(2)).sum();
     (mean, if count > 1.0 { (squares / (count - 1.0)).sqrt() } else { f64::NAN })
+}
+
+/// A mean between the ends of its 95% Student interval, which are NaN for fewer than two values.
+pub fn mean_interval(mean: f64, sd: f64, count: u64) -> [f64; 3] {
+    let student = StudentsT::new(0.0, 1.0, count as f64 - 1.0);
+    let half =
+        student.map_or(f64::NAN, |t| t.inverse_cdf(1.0 - ALPHA / 2.0)) * sd / (count as f64).sqrt();
+    [mean - half, mean, mean + half]
 }
 
 /// The 95% percentile interval of a statistic over resamples of `count` units. `statistic` gets the
@@ -233,6 +241,12 @@ mod tests {
         assert_close(&wilson(7, 25, Z95), &[0.14283853850956568, 0.4757660519036158]);
         assert_close(&wilson(0, 25, Z95), &[0.0, 0.1331922509390485]);
         assert_close(&[corrected_z(1), corrected_z(2100)], &[Z95, 4.225798252377856]);
+    }
+
+    #[test]
+    fn the_interval_of_a_mean_matches_scipy() {
+        assert_close(&mean_interval(10.0, 2.0, 4), &[6.817553694716, 10.0, 13.182446305284]);
+        assert!(mean_interval(10.0, f64::NAN, 1)[0].is_nan());
     }
 
     #[test]

@@ -110,6 +110,16 @@ impl Detail {
         mean_and_sd(self.nested.iter().map(Nested::accuracy)).0
     }
 
+    /// The accuracy of always answering the commonest class; NaN without a nested estimate.
+    pub fn majority_share(&self) -> f64 {
+        let share = |nested: &Nested| {
+            let largest =
+                nested.confusion.iter().map(|row| row.iter().sum::<u32>()).max().unwrap_or(0);
+            f64::from(largest) / f64::from(nested.rows())
+        };
+        self.nested.first().map_or(f64::NAN, share)
+    }
+
     pub fn all_features_accuracy(&self) -> f64 {
         self.nested.first().map_or(f64::NAN, Nested::all_features_accuracy)
     }
@@ -134,8 +144,11 @@ impl<'a> Tally<'a> {
         Self { plan, cells, outcomes: [0; 4], detail: Detail::default(), curves: Vec::new() }
     }
 
-    /// Runs come sorted by cell.
+    /// Runs come sorted by cell. Any beyond the plan's `runs` do not count.
     pub fn add(&mut self, run: &Run) {
+        if run.run >= self.plan.experiment.runs {
+            return;
+        }
         self.close_cells_before(run.cell as usize);
         let population = run.evaluations / (run.iterations + 1);
         let cost =

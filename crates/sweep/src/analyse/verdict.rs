@@ -5,13 +5,10 @@
 //! runs, corrected for the number of cells, lies wholly on one side of 50%.
 
 use itertools::Itertools;
-use stability::{Bound, order2_radius};
+use stability::{Bound, EDGE, order2_radius};
 
 use super::bounds::{Point, Score};
 use super::statistics::{corrected_z, wilson};
-
-/// A radius this close to 1 is on the edge, and a counter-example to nothing.
-const EDGE: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Property {
@@ -64,7 +61,12 @@ impl Property {
         match self.hits(point) {
             None => {
                 let radius = order2_radius(point.setting);
-                (Some(radius < 1.0), radius.ln().abs())
+                // A radius on the edge is a counter-example to nothing.
+                let on_edge = (radius - 1.0).abs() <= EDGE;
+                (
+                    Some(if on_edge { point.is_inside(Bound::Luo) } else { radius < 1.0 }),
+                    radius.ln().abs(),
+                )
             }
             Some(hits) => match wilson(hits, point.runs, z) {
                 [low, _] if low > 0.5 => (Some(true), low - 0.5),
@@ -84,7 +86,6 @@ impl Property {
                 .unique_by(|(Point { setting, .. }, _)| {
                     [setting.omega, setting.c1, setting.c2].map(f64::to_bits)
                 })
-                .filter(|(_, (_, plainness))| *plainness > EDGE)
                 .collect_vec(),
             _ => judged.collect_vec(),
         };

@@ -77,6 +77,11 @@ impl Replay {
         }
         let improved =
             trace.steps.iter().find(|step| step.best == *best).map_or(0, |step| step.iteration);
+        let progress = if *best < f64::INFINITY {
+            format!("Its best last improved in iteration {improved}.")
+        } else {
+            "It never found a finite value.".into()
+        };
         let why = match outcome {
             Outcome::Success => "It reached the goal.",
             Outcome::Diverged => {
@@ -86,7 +91,7 @@ impl Replay {
             Outcome::Roaming => "The swarm was still spread out when the budget ended.",
         };
         Ok(format!(
-            "{title}\nAs recorded: {ending} (goal {}).\n{why} Its best last improved in iteration {improved}.\n\nTrace:   {}\nPicture: {}",
+            "{title}\nAs recorded: {ending} (goal {}).\n{why} {progress}\n\nTrace:   {}\nPicture: {}",
             number(cell.problem.goal),
             table.display(),
             png.display()

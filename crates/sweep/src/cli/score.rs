@@ -15,8 +15,9 @@ use crate::{Error, Result};
 pub struct Score {
     #[command(flatten)]
     table: TableArgs,
-    /// A set of features to score; give the option once for each set
-    #[arg(long, required = true, value_name = "COL,COL,…")]
+    /// A set of features to score; give the option once for each set. A name with a comma goes in
+    /// double quotes, as in CSV
+    #[arg(long, required = true, value_name = "COL,COL,…", allow_hyphen_values = true)]
     features: Vec<String>,
     #[command(flatten)]
     machine: Machine,
@@ -48,7 +49,18 @@ impl Score {
         };
         // A column that is asked for is wanted, even if it looks like a row id.
         entry.reading.keep.extend(sets.iter().flatten().unique().cloned());
-        let (table, scoring) = (entry.read_table()?, &entry.scoring);
+        let with_hint = |error| match error {
+            Error::Input(message)
+                if message.contains("there is no column")
+                    && self.features.iter().any(|list| list.contains(", ")) =>
+            {
+                Error::Input(format!(
+                    "{message}\nA name with a comma goes in double quotes: --features '\"weight, kg\",age'"
+                ))
+            }
+            other => other,
+        };
+        let (table, scoring) = (entry.read_table().map_err(with_hint)?, &entry.scoring);
         table.notes(scoring.folds).iter().for_each(|note| control.notice(note));
         let masks: Vec<_> = sets.iter().map(|set| table.mask(set)).try_collect()?;
         let folds = Folds::new(&table, &table.all_rows(), scoring.folds, scoring.fold_order(seed))?;

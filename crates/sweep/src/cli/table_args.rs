@@ -16,19 +16,19 @@ pub struct TableArgs {
     #[arg(required = true, value_name = "DATA")]
     path: Vec<PathBuf>,
     /// The column of classes, by header name or by number from 1 [default: the last]
-    #[arg(long, value_name = "COL")]
+    #[arg(long, value_name = "COL", allow_hyphen_values = true)]
     target: Option<String>,
     /// Leave a column out
-    #[arg(long, value_name = "COL")]
+    #[arg(long, value_name = "COL", allow_hyphen_values = true)]
     drop: Vec<String>,
     /// Use a column although it looks like a row id
-    #[arg(long, value_name = "COL")]
+    #[arg(long, value_name = "COL", allow_hyphen_values = true)]
     keep: Vec<String>,
     /// Read a column of numbers as categories
-    #[arg(long, value_name = "COL")]
+    #[arg(long, value_name = "COL", allow_hyphen_values = true)]
     text: Vec<String>,
     /// Tell this class from all the others together
-    #[arg(long, value_name = "CLASS", allow_negative_numbers = true)]
+    #[arg(long, value_name = "CLASS", allow_hyphen_values = true)]
     positive: Option<String>,
     /// For a row with a missing value: impute or drop [default: impute]
     #[arg(long, value_name = "RULE")]
@@ -52,10 +52,10 @@ pub struct TableArgs {
     #[arg(long, value_name = "ORDER")]
     fold_order: Option<String>,
     /// The SVM's penalty C [default: 1]
-    #[arg(long, short = 'C', alias = "C", value_name = "X", allow_negative_numbers = true)]
+    #[arg(long, short = 'C', alias = "C", value_name = "X", allow_hyphen_values = true)]
     c: Option<f64>,
     /// The RBF kernel's gamma [default: 1/k for k chosen features]
-    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    #[arg(long, value_name = "X", allow_hyphen_values = true)]
     gamma: Option<f64>,
     /// Seeds the folds and the searches
     #[arg(long, value_name = "N", default_value_t = 1)]

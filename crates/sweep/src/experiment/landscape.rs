@@ -106,9 +106,7 @@ impl LandscapeEntry {
     pub fn identity(&self, dims: usize) -> String {
         let mut identity = match &self.function {
             Function::Builtin(builtin) => format!("{} {dims}", builtin.name),
-            Function::Formula { text, .. } => {
-                format!("{} {dims}", text.split_whitespace().join(""))
-            }
+            Function::Formula { parsed, .. } => format!("{} {dims}", parsed.plain_text()),
             Function::Supplied(_) => format!("{} {dims}", self.name),
         };
         if self.function.builtin().is_none_or(|builtin| builtin.domain != self.domain) {

@@ -161,8 +161,13 @@ impl Node {
             Item::Integer(n) => Ok(n as f64),
             Item::Float(x) if x.is_finite() => Ok(x + 0.0),
             Item::Float(_) => Err(self.error("give a finite number")),
-            Item::Text(_) => Err(self.error("give a number, without quotes")),
-            _ => Err(self.error("give a number")),
+            Item::Text(ref text) if text.parse::<f64>().is_ok() => {
+                Err(self.error("give a number, without quotes"))
+            }
+            _ => {
+                Err(self
+                    .error("give a number such as 0.5; several go in brackets, as in [0.4, 0.7]"))
+            }
         }
     }
 

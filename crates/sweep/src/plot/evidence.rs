@@ -2,14 +2,12 @@
 
 use chart::{Cells, ColourScale, Figure, Layer, Panel};
 use itertools::Itertools;
+use stability::EDGE;
 
 use super::{Overlays, Plot, axis_of};
 use crate::analyse::evidence::{Evidence, Site};
 
 type Reading<'a> = (&'a str, fn(&Site) -> f64);
-
-/// A radius on the edge is not below it, whatever rounding says.
-const BELOW_ONE: f64 = 1.0 - 1e-9;
 
 /// Yes or no, as the first and the second class of a colour scale.
 fn class(yes: bool) -> f64 {
@@ -23,10 +21,10 @@ fn majority(share: f64) -> f64 {
 /// Row by row, so that each level has a column.
 const SIDE_BY_SIDE: [Reading<'_>; 8] = [
     ("Luo's cubic as printed", |site| class(site.printed_cubic_stable)),
-    ("Frozen particle: mean", |site| class(site.order1_radius < BELOW_ONE)),
+    ("Frozen particle: mean", |site| class(site.order1_radius < 1.0 - EDGE)),
     ("Swarms: most do not diverge", |site| majority(1.0 - site.diverged)),
     ("Luo's moment equations", |site| class(site.moment_variance.is_finite())),
-    ("Frozen particle: mean square", |site| class(site.order2_radius < BELOW_ONE)),
+    ("Frozen particle: mean square", |site| class(site.order2_radius < 1.0 - EDGE)),
     ("Swarms: most reach the goal", |site| majority(site.succeeded)),
     ("Luo's SDE, simulated", |site| class(site.sde_variance.value.is_finite())),
     ("Frozen particle, simulated", |site| class(site.measured_radius.value < 1.0)),
@@ -35,8 +33,11 @@ const SIDE_BY_SIDE: [Reading<'_>; 8] = [
 /// The levels side by side, Luo's model, the frozen particle, and the real swarms.
 pub fn plots(evidence: &Evidence, prefix: &str, overlays: &mut Overlays) -> [Plot; 4] {
     let [xs, ys] = [0, 1].map(|side| evidence.axes[side].coordinates());
-    let bounds =
-        overlays.over(evidence.plane, xs.iter().cartesian_product(&ys).map(|(&x, &y)| [x, y]));
+    let bounds = overlays.over(
+        evidence.plane,
+        &evidence.axes,
+        xs.iter().cartesian_product(&ys).map(|(&x, &y)| [x, y]),
+    );
     let plot =
         |name, title: &str, subtitle: &str, colour, readings: &[Reading<'_>], bounds: &[Layer]| {
             let panel = |&(title, read): &Reading<'_>| {

@@ -80,11 +80,18 @@ impl Maps<'_> {
         panels: Vec<(&Sheet, &Facet, String)>,
     ) -> Figure {
         let mut cells = panels.iter().flat_map(|(_, facet, _)| &facet.cells);
-        let negative = cells.any(|placed| measure.of(&self.analysis.cells[placed.cell])[1] < 0.0);
+        let negative = cells.any(|placed| measure.of(&self.analysis.cells[placed.cell]) < 0.0);
         let axes = &panels[0].0.axes;
         let band = if axes.len() == 1 && !axes[0].is_drawn() { measure.band() } else { "" };
+        let blank = if matches!(measure, Measure::Iterations | Measure::Ert) {
+            "; no data without a success"
+        } else {
+            ""
+        };
+        let hidden =
+            if panels[0].0.has_hidden_draws { "; other parameters are drawn too" } else { "" };
         Figure {
-            subtitle: effort(self.analysis) + band,
+            subtitle: effort(self.analysis) + band + blank + hidden,
             colour: (axes.len() == 2).then(|| measure.colour(negative)),
             ..Figure::new(
                 title,
@@ -109,7 +116,7 @@ impl Maps<'_> {
                 ..Panel::default()
             };
         };
-        let value = |placed: &Placed| measure.of(&self.analysis.cells[placed.cell])[1];
+        let value = |placed: &Placed| measure.of(&self.analysis.cells[placed.cell]);
         let cells = facet.cells.iter();
         let mut layers: Vec<Layer> = vec![if y.is_drawn() {
             let (points, ids) = cells.clone().map(|placed| (placed.at, placed.cell as u32)).unzip();
@@ -129,7 +136,7 @@ impl Maps<'_> {
             .into()
         }];
         if let Some(plane) = Plane::of(&self.analysis.plan, sheet, facet) {
-            layers.extend(self.overlays.over(plane, cells.map(|placed| placed.at)));
+            layers.extend(self.overlays.over(plane, &sheet.axes, cells.map(|placed| placed.at)));
         }
         Panel { x, y: axis_of(y), layers, ..Panel::default() }
     }
@@ -161,7 +168,7 @@ impl Maps<'_> {
         };
         let summaries = &self.analysis.cells;
         if measure != Measure::Failure {
-            return vec![layer("", 0, &|cell| measure.of(&summaries[cell]))];
+            return vec![layer("", 0, &|cell| measure.with_band(&summaries[cell]))];
         }
         let share = |outcome: Outcome| {
             layer(outcome.name(), outcome as usize, &|cell| {

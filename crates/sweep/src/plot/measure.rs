@@ -4,7 +4,7 @@ use chart::{Axis, ColourScale};
 use swarm_core::Outcome;
 
 use crate::analyse::CellSummary;
-use crate::analyse::statistics::Z95;
+use crate::analyse::statistics::mean_interval;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
@@ -37,34 +37,36 @@ impl Measure {
         }
     }
 
-    /// The value, between the ends of its interval; each is NaN where there is none.
-    pub fn of(self, cell: &CellSummary) -> [f64; 3] {
-        let around = |mean: f64, sd: f64, count: u64| {
-            [-Z95, 0.0, Z95]
-                .map(|z| if z == 0.0 { mean } else { mean + z * sd / (count as f64).sqrt() })
-        };
-        let alone = |value| [f64::NAN, value, f64::NAN];
+    /// NaN where there is none.
+    pub fn of(self, cell: &CellSummary) -> f64 {
         match self {
-            Self::Success => [
-                cell.success_interval()[0],
-                cell.share(Outcome::Success),
-                cell.success_interval()[1],
-            ],
-            Self::Iterations => around(cell.mean_iterations, cell.sd_iterations, cell.successes()),
-            Self::Ert => alone(cell.ert()),
-            Self::Best => cell.best_quartiles,
-            Self::Failure if cell.runs == 0 => alone(f64::NAN),
+            Self::Success => cell.share(Outcome::Success),
+            Self::Iterations => cell.mean_iterations,
+            Self::Ert => cell.ert(),
+            Self::Best => cell.median_best(),
+            Self::Failure if cell.runs == 0 => f64::NAN,
             Self::Failure => {
                 let failures =
                     Outcome::ALL.into_iter().skip(1).filter(|&outcome| cell.count(outcome) > 0);
-                alone(
-                    failures
-                        .max_by_key(|&outcome| cell.count(outcome))
-                        .map_or(0.0, |outcome| f64::from(outcome as u8)),
-                )
+                failures
+                    .max_by_key(|&outcome| cell.count(outcome))
+                    .map_or(0.0, |outcome| f64::from(outcome as u8))
             }
-            Self::Accuracy => around(cell.mean_best, cell.sd_best, cell.runs),
-            Self::Features => alone(cell.detail().mean_features()),
+            Self::Accuracy => cell.mean_best,
+            Self::Features => cell.detail().mean_features(),
+        }
+    }
+
+    /// The value between the ends of its [band](Self::band), which are NaN where there is none.
+    pub fn with_band(self, cell: &CellSummary) -> [f64; 3] {
+        let ([low, high], value) = (cell.success_interval(), self.of(cell));
+        match self {
+            Self::Success => [low, value, high],
+            Self::Iterations => mean_interval(value, cell.sd_iterations, cell.successes())
+                .map(|end| if end < 0.0 { 0.0 } else { end }),
+            Self::Best => cell.best_quartiles,
+            Self::Accuracy => mean_interval(value, cell.sd_best, cell.runs),
+            Self::Ert | Self::Failure | Self::Features => [f64::NAN, value, f64::NAN],
         }
     }
 

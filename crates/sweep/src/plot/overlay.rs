@@ -5,7 +5,8 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use stability::Bound;
 
-use crate::analyse::sheet::Plane;
+use crate::analyse::sheet::{Factor, Plane};
+use crate::analyse::statistics::sorted;
 
 /// The other two add no edge of their own that a usual map would show.
 const DRAWN: [Bound; 5] =
@@ -24,11 +25,11 @@ impl Overlays {
     pub fn over(
         &mut self,
         plane: Plane,
+        axes: &[Factor],
         points: impl Iterator<Item = [f64; 2]> + Clone,
     ) -> Vec<Layer> {
-        let extent = [0, 1].map(|side| {
-            points.clone().map(|at| at[side]).minmax().into_option().unwrap_or_default().into()
-        });
+        let extent =
+            [0, 1].map(|side| reach(&axes[side], sorted(points.clone().map(|at| at[side]))));
         if let Some((.., layers)) =
             self.known.iter().find(|known| (known.0, known.1) == (plane, extent))
         {
@@ -44,15 +45,22 @@ impl Overlays {
     }
 }
 
+/// How far a map with these coordinates extends: its outer cells reach beyond their centres.
+fn reach(axis: &Factor, mut coordinates: Vec<f64>) -> [f64; 2] {
+    coordinates.dedup();
+    let (low, high) = (coordinates[0], coordinates[coordinates.len() - 1]);
+    let widest_gap = coordinates.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
+    let margin = widest_gap.max(0.1 * (high - low));
+    // Positive pulls are spared the edges at 0, where every bound would pile up.
+    let floor = if low > 0.0 && axis.key != "omega" { low / 100.0 } else { f64::NEG_INFINITY };
+    [(low - margin).max(floor), high + margin]
+}
+
 fn edge(plane: Plane, extent: Extent, bound: Bound, style: usize) -> Layer {
     let steps = if bound == Bound::AlmostSure { 48 } else { 150 };
-    // A map's outer cells reach beyond their centres, but a map of positive values is spared the
-    // edges at 0, where every bound would pile up.
     let [xs, ys] = extent.map(|[low, high]| {
-        let margin = 0.13 * (high - low);
-        let start = if low > 0.0 { (low - margin).max(low / 4.0) } else { low - margin };
         (0..=steps)
-            .map(|step| start + (high + margin - start) * f64::from(step) / f64::from(steps))
+            .map(|step| low + (high - low) * f64::from(step) / f64::from(steps))
             .collect_vec()
     });
     let margins: Vec<f64> = ys

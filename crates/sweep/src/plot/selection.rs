@@ -80,7 +80,7 @@ pub fn confusion(analysis: &Analysis, problem: usize) -> Option<Plot> {
         Some(Panel {
             title: analysis.plan.cell(id).title(),
             x: Axis::categories("predicted", facts.classes.clone()),
-            y: Axis::categories(format!("true {}", facts.target), facts.classes.clone()),
+            y: Axis::categories("true class", facts.classes.clone()),
             layers: vec![
                 Cells { xs: places.clone(), ys: places.clone(), values, texts, ids: Vec::new() }
                     .into(),

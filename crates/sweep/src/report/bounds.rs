@@ -7,7 +7,7 @@ use swarm_core::Value;
 use super::{Block, Report};
 use crate::analyse::Analysis;
 use crate::analyse::bounds::{self, PARTICLE_KEYS, Point, Score, is_pso};
-use crate::analyse::sheet::describe;
+
 use crate::analyse::statistics::wilson;
 use crate::analyse::verdict::{Answer, Finding, Property, Verdict};
 use crate::table::{Field, row};
@@ -45,16 +45,26 @@ fn variants(analysis: &Analysis, points: &[Point]) -> Vec<(String, Vec<Point>)> 
         .iter()
         .map(|entry| entry.swept().any(|(key, _)| PARTICLE_KEYS.contains(key)))
         .collect_vec();
+    // A swarm that never moved, or never saw a finite value, says nothing of a bound.
+    let is_telling = |point: &Point| {
+        let (cell, particles) = (&analysis.cells[point.cell], || {
+            plan.cell(point.cell).value("particles").and_then(Value::number)
+        });
+        cell.median_best() < f64::INFINITY && Some(cell.cost / cell.runs as f64) > particles()
+    };
     let points = points
         .iter()
         .copied()
-        .filter(|point| swept[plan.block_of(point.cell).algorithm])
+        .filter(|point| swept[plan.block_of(point.cell).algorithm] && is_telling(point))
         .collect_vec();
+    let groups = bounds::group_by(analysis, &points, bounds::variant);
+    let several = groups.len() > 1;
     let named = |points: Vec<Point>| match bounds::variant(&plan.cell(points[0].cell)) {
+        variant if variant.is_empty() && several => (", with the default options".into(), points),
         variant if variant.is_empty() => (variant, points),
         variant => (format!(", with {variant}"), points),
     };
-    bounds::group_by(analysis, &points, bounds::variant).into_iter().map(named).collect()
+    groups.into_iter().map(named).collect()
 }
 
 pub fn add_verdicts(report: &mut Report, analysis: &Analysis, points: &[Point]) {
@@ -115,33 +125,36 @@ fn name(property: Property) -> &'static str {
 }
 
 fn headline(verdict: &Verdict) -> String {
-    let refuted = |claim: &str, answer: fn(&Finding) -> Answer| {
+    let refuted = |answer: fn(&Finding) -> Answer| {
         let findings =
             verdict.findings.iter().filter(|finding| matches!(answer(finding), Answer::No { .. }));
-        let properties = list(findings.map(|finding| name(finding.property)), "or");
-        (!properties.is_empty()).then(|| format!("not {claim} for {properties}"))
+        list(findings.map(|finding| name(finding.property)), "or")
     };
-    let refutations = [
-        refuted("sufficient", |finding| finding.sufficient),
-        refuted("necessary", |finding| finding.necessary),
-    ];
     let mut answers =
         verdict.findings.iter().flat_map(|finding| [finding.sufficient, finding.necessary]);
-    match refutations.into_iter().flatten().join(", and ") {
-        refutations if !refutations.is_empty() => {
-            format!("The bound does not hold: it is {refutations}.")
-        }
-        _ if answers.all(|answer| matches!(answer, Answer::Yes { .. })) => {
-            "The bound holds in every cell tested.".into()
-        }
-        _ => "No cell tested contradicts the bound.".into(),
-    }
+    let refutation =
+        match (&*refuted(|finding| finding.sufficient), &*refuted(|finding| finding.necessary)) {
+            ("", "") if answers.all(|answer| matches!(answer, Answer::Yes { .. })) => {
+                return "The bound holds in every cell tested.".into();
+            }
+            ("", "") => return "No cell tested contradicts the bound significantly.".into(),
+            (some, "") => format!("not sufficient for {some}"),
+            ("", some) => format!("not necessary for {some}"),
+            (some, others) if some == others => {
+                format!("neither sufficient nor necessary for {some}")
+            }
+            (some, others) => format!("not sufficient for {some}, and not necessary for {others}"),
+        };
+    format!("The bound does not hold: it is {refutation}.")
 }
 
 fn best_predictor(verdict: &Verdict) -> String {
     let Some(&(_, best)) = verdict.ranking.first() else {
         return "No bound can be ranked, since that needs runs that diverge and runs that do not, on both sides of it.".into();
     };
+    if best <= 0.0 {
+        return "No bound predicts divergence better than chance here.".into();
+    }
     let leaders =
         verdict.ranking.iter().take_while(|(_, mcc)| *mcc == best).map(|(bound, _)| bound.name());
     let luo = verdict.ranking.iter().find(|(bound, mcc)| *bound == Bound::Luo && *mcc < best);
@@ -173,14 +186,15 @@ fn sentence(
         Answer::Yes { cells } => format!("Yes, in all {} {side}.", count(cells, unit)),
         Answer::Undecided { open, cells } => {
             format!(
-                "Cannot tell: there is no counter-example, but too few runs to judge {open} of the {} {side}.",
-                count(cells, unit)
+                "Cannot tell: no cell contradicts it significantly, but there are too few runs to judge {open} of the {} {side}. Even a unanimous cell needs {}.",
+                count(cells, unit),
+                count((z * z) as u64 + 1, "run")
             )
         }
         Answer::No { example, against, cells } => {
             let against = grouped(against);
             let (setting, cell, cells) =
-                (describe(example.setting), example.cell, count(cells, unit));
+                (crate::text::particle(example.setting), example.cell, count(cells, unit));
             match property.hits(&example) {
                 None => {
                     let radius = number(order2_radius(example.setting));

@@ -66,10 +66,9 @@ pub fn add(report: &mut Report, analysis: &Analysis) {
         )));
     }
     let budgets = |contest: &Contest| {
-        let searches = contest
-            .contenders
-            .iter()
-            .filter(|contender| entries[contender.algorithm].algorithm.name != "exhaustive");
+        let searches = contest.contenders.iter().filter(|contender| {
+            analysis.plan.cell(contender.cell).optimiser().fixed_iterations(1).is_none()
+        });
         searches
             .filter_map(|contender| {
                 analysis.curve_points(contender.cell).last().map(|last| last.1 as f64)

@@ -1,6 +1,7 @@
 //! Why the bound fares as it does: his model, the frozen particle and the real swarms.
 
 use itertools::Itertools;
+use stability::EDGE;
 use stability::luo::Model;
 
 use super::{Block, Report};
@@ -91,7 +92,7 @@ fn on_the_particle(sites: &[Site]) -> String {
         errors(sites.iter().map(|site| (site.measured_radius.value, site.order2_radius)));
     let agree = sites
         .iter()
-        .filter(|site| (site.measured_radius.value < 1.0) == (site.order2_radius < 1.0))
+        .filter(|site| (site.measured_radius.value < 1.0) == (site.order2_radius < 1.0 - EDGE))
         .count();
     format!(
         "The discrete particle, unlike the continuous model, has an upper limit on φ. Its measured mean-square growth differs from the exact \

@@ -142,7 +142,7 @@ impl Report {
         };
         let drawings: Vec<_> =
             self.plots.par_iter().with_max_len(1).map(draw).collect::<Result<_>>()?;
-        write_file(&folder.join("report.html"), self.html(analysis, &drawings))
+        write_file(&folder.join(crate::job::REPORT), self.html(analysis, &drawings))
     }
 }
 

@@ -5,6 +5,7 @@ use swarm_core::Outcome;
 
 use super::{Block, Report, selection, with_interval};
 use crate::analyse::Analysis;
+use crate::experiment::ProblemEntry;
 use crate::table::{Field, Row, row};
 use crate::text::{count, list, number, percent};
 
@@ -34,6 +35,22 @@ pub fn add_status(report: &mut Report, analysis: &Analysis) {
             unfinished.iter().take(8).join(", "),
             unfinished.iter().filter(|&&id| analysis.cells[id].runs == 0).count(),
         )));
+    }
+    add_doubts(report, analysis);
+}
+
+/// Problems on which the runs do not measure what they seem to.
+fn add_doubts(report: &mut Report, analysis: &Analysis) {
+    let plan = &analysis.plan;
+    for (at, problem) in plan.problems.iter().enumerate() {
+        let cells = plan.blocks_on(at).flat_map(|block| &analysis.cells[block.cells.clone()]);
+        let blind = cells.filter(|cell| cell.median_best() == f64::INFINITY).count();
+        let is_builtin = matches!(&plan.experiment.problems[problem.entry], ProblemEntry::Landscape(entry) if entry.function.builtin().is_some());
+        if blind > 0 {
+            report.summary.push(Block::Caution(format!("On {}, most runs of {} never found a finite value. Check that the function is defined in its domain.", problem.title, count(blind, "cell"))));
+        } else if is_builtin && problem.goal <= 0.0 && plan.experiment.stop_at_goal {
+            report.summary.push(Block::Caution(format!("No run can succeed on {}, whose least value, 0, is not below its goal. For a fixed budget, set stop_at_goal = false.", problem.title)));
+        }
     }
     let too_easy = plan.problems.iter().enumerate().filter_map(|(at, problem)| {
         let cells = plan.blocks_on(at).flat_map(|block| &analysis.cells[block.cells.clone()]);
@@ -94,7 +111,7 @@ fn cell_row(analysis: &Analysis, id: usize) -> Row {
         "landscape" => &cell.problem.title,
         "cell" => id,
         "setting" => if several || cell.swept().is_empty() { cell.title() } else { cell.swept() },
-        "success (95%)" => with_interval([low, summary.share(Outcome::Success), high], |share| if share.is_nan() { percent(share) } else { format!("{:.0}%", 100.0 * share) }),
+        "success (95%)" => with_interval([low, summary.share(Outcome::Success), high], percent),
         "iterations" => summary.mean_iterations,
         "ERT" => summary.ert(),
         "median best" => Field::Real(summary.median_best()),

@@ -24,7 +24,9 @@ pub fn add(report: &mut Report, analysis: &Analysis) {
     };
     let problems = experiment.problems.iter().enumerate().map(|(at, problem)| match problem {
         ProblemEntry::Landscape(entry) => landscape(entry),
-        ProblemEntry::Dataset(entry) => dataset(entry, &analysis.plan.datasets[at]),
+        ProblemEntry::Dataset(entry) => {
+            dataset(entry, &analysis.plan.datasets[at], experiment.runs)
+        }
     });
     let rules = experiment
         .algorithms
@@ -110,18 +112,22 @@ fn landscape(entry: &LandscapeEntry) -> String {
     )
 }
 
-fn dataset(entry: &DatasetEntry, facts: &DatasetFacts) -> String {
+fn dataset(entry: &DatasetEntry, facts: &DatasetFacts, runs: u32) -> String {
     let scoring = &entry.scoring;
+    let nested = match scoring.nested.min(runs) {
+        0 => "no nested estimate".into(),
+        runs => {
+            format!("{} outer folds in {} of each cell", scoring.outer_folds, count(runs, "run"))
+        }
+    };
     format!(
-        "{}: {}, {} and {} classes; {} {} folds, and {} outer folds in {} of each cell; C = {}, γ = {}.{} SHA-256 {}.",
+        "{}: {}, {} and {} classes; {} {} folds, and {nested}; C = {}, γ = {}.{} SHA-256 {}.",
         entry.label,
         count(facts.rows, "row"),
         count(facts.features.len(), "feature"),
         facts.classes.len(),
         scoring.folds,
         if scoring.cyclic { "cyclic" } else { "stratified, shuffled" },
-        scoring.outer_folds,
-        count(scoring.nested, "run"),
         scoring.c,
         scoring.gamma.map_or("1/k for k chosen features".into(), |gamma| gamma.to_string()),
         facts.notes.iter().map(|note| format!(" Note: {note}.")).join(""),

@@ -40,9 +40,11 @@ pub fn add(report: &mut Report, analysis: &Analysis) {
             Block::Heading(format!("Beside {}", table.source)),
             Block::Table(table.measures.iter().map(agreement).collect()),
         ]);
-        report.body.extend([
-            Block::Heading(format!("{}, in {}", table.source, count(rows.len(), "row"))),
-            Block::Text("Ours have 95% bootstrap intervals, over an entry's cells (such as its random pairs) or, if it has one cell, over its runs.".into()),
+        if analysis.plan.experiment.selects_features() && file.len() == matches.len() {
+            report.summary.push(Block::Caution("Our intervals cover the searches on one division into folds. Another `seed` moves every accuracy, often by a point or more.".into()));
+        }
+        report.body.extend([Block::Heading(format!("{}, in {}", table.source, count(rows.len(), "row"))),
+            Block::Text("Ours have 95% bootstrap intervals, over an entry's cells (such as its random pairs) or, if it has one cell, over its runs. A success rate's is never narrower than its Wilson interval.".into()),
             plots,
             Block::Table(rows),
         ]);

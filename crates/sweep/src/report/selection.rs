@@ -7,7 +7,7 @@ use crate::analyse::statistics::{Z95, wilson};
 use crate::analyse::{Analysis, Detail};
 use crate::plan::DatasetFacts;
 use crate::table::{Field, Row, row};
-use crate::text::{count, percent};
+use crate::text::{count, name_list, percent};
 
 /// `cells.csv` and `--json` name all the features of a larger mask.
 const MOST_NAMES: usize = 60;
@@ -26,8 +26,7 @@ pub fn add_summary(report: &mut Report, analysis: &Analysis) {
         let several_runs = analysis.plan.experiment.runs > 1;
         let row = |&id: &usize| {
             let (summary, detail) = (&analysis.cells[id], analysis.cells[id].detail());
-            let (nested, rows) = (detail.nested_accuracy(), facts.rows as u64);
-            let [low, high] = wilson((nested * rows as f64).round() as u64, rows, Z95);
+            let [low, nested, high] = nested_interval(detail, facts);
             let mut row = row![
                 "algorithm" => analysis.plan.cell(id).title(),
                 "features" => detail.mean_features(),
@@ -39,6 +38,7 @@ pub fn add_summary(report: &mut Report, analysis: &Analysis) {
             row.extend(row![
                 "nested accuracy (95%)" => with_interval([low, nested, high], percent),
                 "all features" => Field::Share(detail.all_features_accuracy()),
+                "commonest class" => Field::Share(detail.majority_share()),
             ]);
             row
         };
@@ -50,7 +50,7 @@ pub fn add_summary(report: &mut Report, analysis: &Analysis) {
             Some(format!(
                 "{title} keeps {} of {of}: {}{more}",
                 names.len(),
-                names.iter().take(MOST_NAMES).join(", ")
+                name_list(&names[..names.len().min(MOST_NAMES)], ", ")
             ))
         };
         let classes = facts.classes.len();
@@ -64,15 +64,32 @@ pub fn add_summary(report: &mut Report, analysis: &Analysis) {
             Block::List(cells.iter().filter_map(choice).collect()),
             Block::Table(cells.iter().map(row).collect()),
         ];
-        let blocks =
-            blocks.into_iter().chain(facts.notes.iter().map(|note| Block::Caution(note.clone())));
+        let details = || cells.iter().map(|&id| analysis.cells[id].detail());
+        let is_idle = details().next().is_some()
+            && details().all(|detail| nested_interval(detail, facts)[0] <= detail.majority_share());
+        let idle = is_idle.then(|| "the nested accuracy is not clearly above that of always answering the commonest class, so these features may tell nothing".into());
+        let blocks = blocks
+            .into_iter()
+            .chain(idle.into_iter().chain(facts.notes.clone()).map(Block::Caution));
         if is_study { &mut report.body } else { &mut report.summary }.extend(blocks);
     }
-    report.summary.push(Block::Text(
-        "Search accuracy is optimistic, since the search chose its features on those very folds. Quote the nested accuracy: \
-         it repeats the whole search without the rows that it is then tested on. “All features” is tested on the same rows."
-            .into(),
-    ));
+    let advice = if analysis.cells.iter().any(|cell| !cell.detail().nested.is_empty()) {
+        "Quote the nested accuracy: it repeats the whole search without the rows that it is then tested on. \
+         “All features” is tested on the same rows."
+    } else {
+        "Do not quote it alone: `nested = 1` gives an estimate that holds on new rows."
+    };
+    let bias =
+        "Search accuracy is optimistic, since the search chose its features on those very folds.";
+    report.summary.push(Block::Text(format!("{bias} {advice}")));
+}
+
+/// The nested accuracy, between the ends of its Wilson interval over the held-out rows.
+fn nested_interval(detail: &Detail, facts: &DatasetFacts) -> [f64; 3] {
+    let (accuracy, rows) =
+        (detail.nested_accuracy(), if detail.nested.is_empty() { 0 } else { facts.rows as u64 });
+    let [low, high] = wilson((accuracy * rows as f64).round() as u64, rows, Z95);
+    [low, accuracy, high]
 }
 
 /// A row for each data set, and a column for each algorithm entry, at its best setting.

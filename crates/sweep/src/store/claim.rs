@@ -39,7 +39,7 @@ impl Folder {
         if is_unclaimed(path)? {
             return Ok(None);
         }
-        let folder = Self { is_preview: true, ..Self::open(path)? };
+        let folder = Self::read_only(path)?;
         folder.admit(plan, control)?;
         Ok(Some(folder))
     }

@@ -154,7 +154,7 @@ impl Folder {
         if fault.kind() != io::ErrorKind::InvalidData {
             return Err(Error::reading(path, fault));
         }
-        if self.is_preview {
+        if self.is_read_only {
             control.notice(&format!("{} would be set aside, because {fault}", path.display()));
             return Ok(());
         }

@@ -43,7 +43,7 @@ pub struct Folder {
     path: PathBuf,
     pub manifest: Manifest,
     /// Whether damaged files are left where they are.
-    is_preview: bool,
+    is_read_only: bool,
 }
 
 impl Folder {
@@ -55,7 +55,12 @@ impl Folder {
                 path.display()
             ))
         })?;
-        Ok(Self { path: path.into(), manifest, is_preview: false })
+        Ok(Self { path: path.into(), manifest, is_read_only: false })
+    }
+
+    /// Opens a folder whose damaged files are to be named and skipped, but not moved.
+    pub fn read_only(path: &Path) -> Result<Self> {
+        Ok(Self { is_read_only: true, ..Self::open(path)? })
     }
 
     pub fn path(&self) -> &Path {

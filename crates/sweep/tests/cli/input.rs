@@ -85,6 +85,7 @@ fn each_mistake_on_the_command_line_is_named() {
         ("run e.toml --set omgea=1", &["--set omgea=1", "did you mean `omega`"]),
         ("run e.toml --set omega", &["KEY=VALUE"]),
         ("run e.toml --set omega=high", &["--set omega=high", "number"]),
+        ("run e.toml --set omega=0.4,0.7", &["[0.4, 0.7]"]),
         ("run e.toml --set shpere.dims=2", &["did you mean `sphere`"]),
         ("run e.toml --set label=x", &["algorithm.label"]),
         ("run e.toml --set particles=100000 --set dims=100000", &["20,000,000 coordinates"]),

@@ -22,6 +22,7 @@ fn theory_gives_the_rates_and_each_bound() {
         ("0.7298 --phi 1.49618", "Stable in mean square"),
         ("0.4 --phi 2.3", "almost every path converges"),
         ("0.8 --phi 3", "Unstable:"),
+        ("-1e-3 --phi 0", "On the edge"),
     ] {
         assert_contains(&sandbox.ok(&format!("theory --omega {setting}")), &[words]);
     }

@@ -222,3 +222,55 @@ fn labels_stay_text() {
         );
     }
 }
+
+#[test]
+fn a_published_figure_is_not_refuted_by_an_interval_of_no_width() {
+    let published = "[[published]]\nsource = 'x'\nmeasures = ['success_rate', 'ert']\nrows = [['pso', 'sphere', 0.98, ''], ['pso', 'rastrigin', 0.05, 1e9]]";
+    let sandbox = experiment(
+        "iterations = 30",
+        &format!("name = 'pso'\n{published}\n[[landscape]]\nname = 'sphere'\ndims = 1\ngoal = 5"),
+    );
+    sandbox.ok("run e.toml --out out");
+    let rows = sandbox.csv("out/published.csv");
+    assert_eq!(number(&rows[0], "measured"), 1.0);
+    assert!((number(&rows[0], "measured_low") - 0.8668).abs() < 1e-4);
+    // With so few successes, many resamples have none.
+    assert!((0.01..0.13).contains(&number(&rows[2], "measured")), "{rows:?}");
+    assert_eq!(number(&rows[3], "measured_high"), f64::INFINITY);
+}
+
+#[test]
+fn runs_that_measure_nothing_give_no_verdict() {
+    let sandbox = experiment("iterations = 40", "name = 'pso'\nomega = [0.2, 0.9]\nphi = [0.1, 3]");
+    assert_contains(&sandbox.ok("run e.toml --set goal=0"), &["Verdict", "No run can succeed"]);
+    assert!(!sandbox.ok("run e.toml --set iterations=0").contains("Verdict"));
+    let undefined = sandbox.ok("run e.toml --set formula=sqrt(-1-x[1]^2) --set domain=[0,1]");
+    assert_contains(&undefined, &["never found a finite value"]);
+    assert!(!undefined.contains("Verdict"));
+}
+
+#[test]
+fn every_drawn_parameter_gets_an_axis() {
+    let draws =
+        ["omega", "c1", "c2"].map(|key| format!("{key} = {{ uniform = [0, 1] }}\n")).concat();
+    let sandbox =
+        experiment("runs = 1\niterations = 5", &format!("name = 'pso'\n{draws}samples = 4"));
+    sandbox.ok("run e.toml --out out");
+    assert_contains(&sandbox.read("out/plots/rastrigin-success.svg"), &[">c1<", "drawn too"]);
+    assert_contains(&sandbox.read("out/plots/rastrigin-success-2.svg"), &[">c2<"]);
+}
+
+#[test]
+fn the_tables_count_the_runs_that_the_protocol_states() {
+    let sandbox = experiment("runs = 5\niterations = 5", "name = 'pso'");
+    sandbox.ok("run e.toml --out out");
+    sandbox.write(
+        "out/experiment.toml",
+        sandbox.read("out/experiment.toml").replace("runs = 5", "runs = 2"),
+    );
+    assert_contains(&sandbox.ok("report out"), &["2 runs each"]);
+    assert_eq!(
+        (number(&sandbox.csv("out/cells.csv")[0], "runs"), sandbox.runs("out").len()),
+        (2.0, 5)
+    );
+}

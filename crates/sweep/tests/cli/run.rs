@@ -242,3 +242,19 @@ fn every_study_is_listed_and_its_text_is_an_experiment() {
         assert_eq!(sandbox.csv(&format!("{study}/cells.csv")).len(), cells);
     }
 }
+
+#[test]
+fn the_spelling_of_a_formula_changes_no_result() {
+    let landscape = |formula| {
+        format!(
+            "[[landscape]]\nlabel = '{formula}'\nformula = '{formula}'\ndims = 2\ndomain = [-1, 1]\ngoal = 0\nshift = true\n"
+        )
+    };
+    let spellings =
+        ["sum(pi*x[i]^2)", "Sum( π × X[i]**2.0 )", "SUM(PI*x[i]²)"].map(landscape).concat();
+    let sandbox = Sandbox::with(&format!(
+        "runs = 2\niterations = 9\n[[algorithm]]\nname = 'pso'\n{spellings}"
+    ));
+    sandbox.ok("run e.toml --out out --no-report");
+    assert!((0..3).map(|cell| results(&sandbox.runs("out"), cell)).all_equal());
+}

@@ -167,3 +167,29 @@ fn mistakes_are_named_before_any_work() {
     }
     assert_eq!(sandbox.list("."), ["t.csv"]);
 }
+
+#[test]
+fn an_accuracy_that_the_commonest_class_would_give_is_pointed_out() {
+    let sandbox = with_table(table(40, 3, false).replacen(",ill", ",well", 18));
+    assert_contains(
+        &sandbox.ok("select t.csv --set iterations=3"),
+        &["95.0%", "always answering the commonest class"],
+    );
+    assert!(
+        !with_table(table(80, 4, true))
+            .ok("select t.csv --set iterations=3")
+            .contains("always answering")
+    );
+}
+
+#[test]
+fn chosen_names_can_be_given_back_to_score() {
+    let sandbox =
+        with_table(table(80, 4, true).replacen("f2", "-dG", 1).replacen("f4", "\"weight, kg\"", 1));
+    sandbox.ok("select t.csv --algorithm exhaustive --drop f1 --drop f3 --out out");
+    let cell = &sandbox.csv("out/cells.csv")[0];
+    assert_eq!(cell["best_features"], "'-dG,\"weight, kg\"");
+    let scored = parse_csv(&sandbox.ok("score t.csv --features '-dG,\"weight, kg\"'"));
+    assert_eq!(scored[0]["accuracy"], cell["best_accuracy"]);
+    sandbox.fails("score t.csv --features 'weight, kg'", 2, &["double quotes"]);
+}
