@@ -28,14 +28,15 @@ impl Function for Ackley {
     fn block<S: Simd>(&self, simd: S, x: &[f64], ceiling: S::f64s) -> S::f64s {
         let radius = (squares(simd, x) * (1.0 / self.dims)).sqrt();
         let funnel = exp::<S>(radius * -0.2).mul_add_precise(-20.0, 20.0);
-        if !funnel.simd_lt(ceiling).any_true() {
+        let wanted = funnel.simd_lt(ceiling);
+        if !wanted.any_true() {
             return funnel;
         }
         let mut ripple = splat(simd, 0.0);
         for x in x.chunks_exact(S::f64s::LEN) {
             ripple += sin_pi_squared::<S>(load(simd, x));
         }
-        funnel + exp::<S>(ripple * (-2.0 / self.dims)).mul_add_precise(-E, E)
+        wanted.select(funnel + exp::<S>(ripple * (-2.0 / self.dims)).mul_add_precise(-E, E), funnel)
     }
 
     /// Inverts the funnel, which levels off at 20.

@@ -29,7 +29,8 @@ impl Function for Griewank {
     #[inline(always)]
     fn block<S: Simd>(&self, simd: S, x: &[f64], ceiling: S::f64s) -> S::f64s {
         let bowl = squares(simd, x) * (1.0 / 4000.0);
-        if !bowl.simd_lt(ceiling).any_true() {
+        let wanted = bowl.simd_lt(ceiling);
+        if !wanted.any_true() {
             return bowl;
         }
         let mut product = splat(simd, 1.0);
@@ -37,7 +38,7 @@ impl Function for Griewank {
             product *= cos_pi::<S>(load(simd, x) * frequency);
         }
         // Rounding can lift the product just over 1, and the value must not fall below the bowl.
-        bowl + (product - 1.0).abs()
+        wanted.select(bowl + (product - 1.0).abs(), bowl)
     }
 
     fn reach(&self, value: f64) -> f64 {

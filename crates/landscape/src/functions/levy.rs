@@ -36,7 +36,8 @@ impl Function for Levy {
             let u = load_u(simd, x);
             bowl = u.mul_add_precise(u, bowl);
         }
-        if !bowl.simd_lt(ceiling).any_true() {
+        let wanted = bowl.simd_lt(ceiling);
+        if !wanted.any_true() {
             return bowl;
         }
         let (leading, last) = x.split_at(x.len() - S::f64s::LEN);
@@ -47,7 +48,7 @@ impl Function for Levy {
         }
         let (first, last) = (load_u(simd, x), load_u(simd, last));
         let ends = sin_pi_squared::<S>(first) + last * last * sin_pi_squared::<S>(last + last);
-        bowl + ripple.mul_add_precise(10.0, ends)
+        wanted.select(bowl + ripple.mul_add_precise(10.0, ends), bowl)
     }
 
     fn reach(&self, value: f64) -> f64 {

@@ -58,7 +58,8 @@ impl Builtin {
 
 /// A landscape written for one block of points.
 trait Function: Send + Sync {
-    /// `x` holds a vector for each coordinate. See [`Request::ceilings`] for `ceiling`.
+    /// `x` holds a vector for each coordinate. See [`Request::ceilings`] for `ceiling`. A lane
+    /// that needs no value gets the same stand-in whatever its neighbours need.
     fn block<S: Simd>(&self, simd: S, x: &[f64], ceiling: S::f64s) -> S::f64s;
 
     /// See [`Landscape::reach`].

@@ -22,14 +22,15 @@ impl Function for Rastrigin {
     #[inline(always)]
     fn block<S: Simd>(&self, simd: S, x: &[f64], ceiling: S::f64s) -> S::f64s {
         let bowl = squares(simd, x);
-        if !bowl.simd_lt(ceiling).any_true() {
+        let wanted = bowl.simd_lt(ceiling);
+        if !wanted.any_true() {
             return bowl;
         }
         let mut ripple = splat(simd, 0.0);
         for x in x.chunks_exact(S::f64s::LEN) {
             ripple += sin_pi_squared::<S>(load(simd, x));
         }
-        ripple.mul_add_precise(20.0, bowl)
+        wanted.select(ripple.mul_add_precise(20.0, bowl), bowl)
     }
 
     fn reach(&self, value: f64) -> f64 {
