@@ -116,7 +116,7 @@ class Race:
             f"runs={runs}\niterations={iterations}\n[[algorithm]]\n{algorithm}\n"
             f"particles={particles}\n[[landscape]]\nname='{landscape}'\ndims={dims}"
         )
-        seconds, updates = cpu_seconds([self.binaries / "updates", text])
+        seconds, updates = cpu_seconds([self.binaries / "examples" / "updates", text])
         return 1e9 * seconds / int(updates)
 
     def mask(self, file: Path, target: int) -> float:
