@@ -66,11 +66,18 @@ fn word(entry: &Node, key: &str) -> Option<String> {
     entry.fields("").ok()?.get(key)?.name().ok()
 }
 
-fn answers_to(entry: &Node, name: &str) -> bool {
-    ["name", "label"]
-        .iter()
-        .filter_map(|key| word(entry, key))
-        .any(|own| own.to_lowercase() == name.to_lowercase())
+/// The entries that `name` means: one with just that label, or else all with such a name or label.
+fn called<'a>(name: &'a str, entries: &[Node]) -> impl Fn(&Node) -> bool + use<'a> {
+    let is_labelled = move |entry: &Node| word(entry, "label").is_some_and(|label| label == name);
+    let any_labelled = entries.iter().any(is_labelled);
+    move |entry| {
+        let mut words = ["name", "label"].into_iter().filter_map(|key| word(entry, key));
+        if any_labelled {
+            is_labelled(entry)
+        } else {
+            words.any(|own| own.to_lowercase() == name.to_lowercase())
+        }
+    }
 }
 
 /// Sets a key, and takes out those that it replaces.
@@ -106,6 +113,8 @@ fn keys_of(entry: &Node) -> Vec<&'static str> {
 }
 
 fn set_in_entries(top: &mut [Node], scope: Option<&str>, value: &Node) -> Result<()> {
+    let all = top.iter().flat_map(Node::items).cloned().collect_vec();
+    let is_meant = called(scope.unwrap_or_default(), &all);
     let lists = top.iter_mut().filter(|node| KINDS.contains(&node.key.as_str()));
     let (mut scopes, mut keys, mut kinds_set) = (Vec::new(), Vec::new(), Vec::new());
     for entry in lists.flat_map(entries) {
@@ -114,9 +123,7 @@ fn set_in_entries(top: &mut [Node], scope: Option<&str>, value: &Node) -> Result
                 .into_iter()
                 .flatten(),
         );
-        if scope
-            .is_none_or(|scope| entry.key.eq_ignore_ascii_case(scope) || answers_to(entry, scope))
-        {
+        if scope.is_none_or(|scope| entry.key.eq_ignore_ascii_case(scope) || is_meant(entry)) {
             let own_keys = keys_of(entry);
             if own_keys.contains(&value.key.as_str()) {
                 kinds_set.push(entry.key.clone());
@@ -152,7 +159,7 @@ fn keep_only(top: &mut Vec<Node>, names: &Node) -> Result<()> {
     for name in names.items() {
         let wanted = name.name()?;
         let before = kept.len();
-        kept.extend(present.iter().filter(|entry| answers_to(entry, &wanted)).cloned());
+        kept.extend(present.iter().cloned().filter(called(&wanted, &present)));
         if kept.len() == before {
             let key = if names.key == "dataset" { "path" } else { "name" };
             kept.push(Node {

@@ -258,3 +258,22 @@ fn the_spelling_of_a_formula_changes_no_result() {
     sandbox.ok("run e.toml --out out --no-report");
     assert!((0..3).map(|cell| results(&sandbox.runs("out"), cell)).all_equal());
 }
+
+#[test]
+fn a_label_means_one_entry_and_a_name_means_all() {
+    let sandbox = Sandbox::new();
+    let small = "--no-report --set runs=1 --set iterations=0 --set landscape=sphere --set f_max=1 --set walk=1";
+    let cells = |out: &str, sets: &str| {
+        sandbox.ok(&format!("run bats --out {out} {small} {sets}"));
+        sandbox
+            .csv(&format!("{out}/cells.csv"))
+            .iter()
+            .map(|cell| format!("{} {}", cell["algorithm"], cell["walk"]))
+            .collect_vec()
+    };
+    assert_eq!(cells("one", "--set algorithm=GCBA"), ["GCBA 1"]);
+    assert_eq!(
+        cells("all", "--set algorithm=gcba --set GCBA.walk=2"),
+        ["GCBA 2", "GCBA, eq. 8 as printed 1", "GCBA map 1"]
+    );
+}
