@@ -19,6 +19,8 @@ def test_examples_run(page, sweep, python):
     blocks = BLOCK.findall(page.read_text())
     for (language, text), (following, _) in zip(blocks, blocks[1:], strict=False):
         if (language, following) == ("sh", "python"):
-            for line in re.findall(r"^sweep (.*--out .*)", text.replace("\\\n", " "), re.MULTILINE):
+            for line in re.findall(
+                r"^sweep (.*--(?:out|ioh) .*)", text.replace("\\\n", " "), re.MULTILINE
+            ):
                 sweep(*shlex.split(line, comments=True))
     python("\n".join(text for language, text in blocks if language == "python"))

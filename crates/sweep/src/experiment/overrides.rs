@@ -159,7 +159,8 @@ fn keep_only(top: &mut Vec<Node>, names: &Node) -> Result<()> {
     for name in names.items() {
         let wanted = name.name()?;
         let before = kept.len();
-        kept.extend(present.iter().cloned().filter(called(&wanted, &present)));
+        let is_meant = called(&wanted, &present);
+        kept.extend(present.iter().filter(|entry| is_meant(entry)).cloned());
         if kept.len() == before {
             let key = if names.key == "dataset" { "path" } else { "name" };
             kept.push(Node {
