@@ -128,7 +128,7 @@ fn headline(verdict: &Verdict) -> String {
     let refuted = |answer: fn(&Finding) -> Answer| {
         let findings =
             verdict.findings.iter().filter(|finding| matches!(answer(finding), Answer::No { .. }));
-        list(findings.map(|finding| name(finding.property)), "or")
+        list(findings.map(|finding| format!("for {}", name(finding.property))), "or")
     };
     let mut answers =
         verdict.findings.iter().flat_map(|finding| [finding.sufficient, finding.necessary]);
@@ -138,12 +138,12 @@ fn headline(verdict: &Verdict) -> String {
                 return "The bound holds in every cell tested.".into();
             }
             ("", "") => return "No cell tested contradicts the bound significantly.".into(),
-            (some, "") => format!("not sufficient for {some}"),
-            ("", some) => format!("not necessary for {some}"),
+            (some, "") => format!("not sufficient {some}"),
+            ("", some) => format!("not necessary {some}"),
             (some, others) if some == others => {
-                format!("neither sufficient nor necessary for {some}")
+                format!("neither sufficient nor necessary {some}")
             }
-            (some, others) => format!("not sufficient for {some}, and not necessary for {others}"),
+            (some, others) => format!("not sufficient {some}, and not necessary {others}"),
         };
     format!("The bound does not hold: it is {refutation}.")
 }
@@ -185,10 +185,15 @@ fn sentence(
         Answer::Untested => format!("Not tested: no cell lies {side} the bound."),
         Answer::Yes { cells } => format!("Yes, in all {} {side}.", count(cells, unit)),
         Answer::Undecided { open, cells } => {
+            let least = (z * z) as u32 + 1;
+            let need = if analysis.plan.experiment.runs < least {
+                format!(" Even a unanimous cell needs {least}.")
+            } else {
+                String::new()
+            };
             format!(
-                "Cannot tell: no cell contradicts it significantly, but there are too few runs to judge {open} of the {} {side}. Even a unanimous cell needs {}.",
-                count(cells, unit),
-                count((z * z) as u64 + 1, "run")
+                "Cannot tell: no cell contradicts it significantly, but there are too few runs to judge {open} of the {} {side}.{need}",
+                count(cells, unit)
             )
         }
         Answer::No { example, against, cells } => {
