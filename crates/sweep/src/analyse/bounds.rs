@@ -49,18 +49,22 @@ pub fn points(analysis: &Analysis, control: &Control) -> Result<Vec<Point>> {
         blocks.flat_map(|block| block.cells.clone()).filter(|&id| analysis.cells[id].runs > 0);
     let cells = cells.filter_map(|id| Some((id, plan.cell(id).particle()?))).collect_vec();
     // The almost-sure bound is a simulation, so each setting is asked about once.
-    let key = |setting: Setting| [setting.omega, setting.c1, setting.c2].map(f64::to_bits);
-    let distinct =
-        cells.iter().map(|&(_, setting)| setting).unique_by(|&setting| key(setting)).collect_vec();
-    let answer = |setting| {
-        control.check().map(|()| (key(setting), Bound::ALL.map(|bound| bound.contains(setting))))
+    let distinct = cells
+        .iter()
+        .map(|&(_, setting)| setting)
+        .unique_by(|setting| setting.to_bits())
+        .collect_vec();
+    let answer = |setting: Setting| {
+        control
+            .check()
+            .map(|()| (setting.to_bits(), Bound::ALL.map(|bound| bound.contains(setting))))
     };
     let answers: HashMap<_, _> = distinct.into_par_iter().map(answer).collect::<Result<_>>()?;
     let point = |(cell, setting): (usize, Setting)| {
         let summary = &analysis.cells[cell];
         let (runs, successes, diverged) =
             (summary.runs, summary.successes(), summary.count(Outcome::Diverged));
-        Point { cell, setting, inside: answers[&key(setting)], runs, successes, diverged }
+        Point { cell, setting, inside: answers[&setting.to_bits()], runs, successes, diverged }
     };
     Ok(cells.into_iter().map(point).collect())
 }

@@ -130,9 +130,7 @@ impl Evidence {
 
 impl Site {
     fn new(setting: Setting, seed: u64, diverged: f64, succeeded: f64) -> Self {
-        let seed = [setting.omega, setting.c1, setting.c2]
-            .iter()
-            .fold(Seed(seed).named("theory"), |seed, x| seed.child(x.to_bits()));
+        let seed = setting.to_bits().into_iter().fold(Seed(seed).named("theory"), Seed::child);
         let model = Model::new(setting);
         let duration = model.settling_time();
         let [middle, last] = [0.5, 5.0 / 6.0].map(|share| model.moments(share * duration)[0]);

@@ -82,11 +82,9 @@ impl Property {
         let judged = side.map(|point| (*point, self.judge(point, z)));
         // The radius belongs to the setting, so it counts once however many landscapes there are.
         let judged = match self {
-            Self::MeanSquareStable => judged
-                .unique_by(|(Point { setting, .. }, _)| {
-                    [setting.omega, setting.c1, setting.c2].map(f64::to_bits)
-                })
-                .collect_vec(),
+            Self::MeanSquareStable => {
+                judged.unique_by(|(point, _)| point.setting.to_bits()).collect_vec()
+            }
             _ => judged.collect_vec(),
         };
         let against = judged.iter().filter(|(_, (has, _))| *has == Some(!inside));

@@ -7,10 +7,9 @@ use swarm_core::Value;
 use super::{Block, Report};
 use crate::analyse::Analysis;
 use crate::analyse::bounds::{self, PARTICLE_KEYS, Point, Score, is_pso};
-
 use crate::analyse::statistics::wilson;
 use crate::analyse::verdict::{Answer, Finding, Property, Verdict};
-use crate::table::{Field, row};
+use crate::table::{Field, Row, row};
 use crate::text::{count, grouped, list, number, percent};
 
 /// Further variants have their scores in `bounds.csv` only.
@@ -36,8 +35,11 @@ const ASSUMPTIONS: [(&str, &str); 4] = [
     ),
 ];
 
-/// The points of each variant whose ω or pulls are swept, with the variant's name.
-fn variants(analysis: &Analysis, points: &[Point]) -> Vec<(String, Vec<Point>)> {
+/// A variant's name, as the end of a heading, and its points.
+type Variant = (String, Vec<Point>);
+
+/// The variants whose ω or pulls are swept.
+pub fn variants(analysis: &Analysis, points: &[Point]) -> Vec<Variant> {
     let plan = &analysis.plan;
     let swept = plan
         .experiment
@@ -67,8 +69,7 @@ fn variants(analysis: &Analysis, points: &[Point]) -> Vec<(String, Vec<Point>)> 
     groups.into_iter().map(named).collect()
 }
 
-pub fn add_verdicts(report: &mut Report, analysis: &Analysis, points: &[Point]) {
-    let variants = variants(analysis, points);
+pub fn add_verdicts(report: &mut Report, analysis: &Analysis, variants: &[Variant]) {
     for (variant, points) in variants.iter().take(MOST_VARIANTS) {
         let verdict = Verdict::of(points);
         let sentences = |finding: &Finding| {
@@ -79,14 +80,8 @@ pub fn add_verdicts(report: &mut Report, analysis: &Analysis, points: &[Point]) 
         let by_problem = bounds::group_by(analysis, points, |cell| cell.block.problem)
             .into_iter()
             .map(|points| {
-                let Score { inside, outside } = Score::of(Bound::Luo, &points);
-                row![
-                    "landscape" => &analysis.plan.cell(points[0].cell).problem.title,
-                    "success inside" => Field::Share(inside.success_rate()),
-                    "success outside" => Field::Share(outside.success_rate()),
-                    "diverged inside" => Field::Share(inside.diverged_rate()),
-                    "diverged outside" => Field::Share(outside.diverged_rate()),
-                ]
+                let landscape = &analysis.plan.cell(points[0].cell).problem.title;
+                [row!["landscape" => landscape], rates(Score::of(Bound::Luo, &points))].concat()
             });
         report.summary.extend([
             Block::Heading(format!("Verdict on Luo's bound φ > ¾(1 − ω){variant}")),
@@ -114,6 +109,15 @@ pub fn add_verdicts(report: &mut Report, analysis: &Analysis, points: &[Point]) 
         .filter(|(key, _)| in_use(key))
         .map(|(_, text)| Block::Caution(text.into()));
     if variants.is_empty() { &mut report.body } else { &mut report.summary }.extend(cautions);
+}
+
+fn rates(Score { inside, outside }: Score) -> Row {
+    row![
+        "success inside" => Field::Share(inside.success_rate()),
+        "success outside" => Field::Share(outside.success_rate()),
+        "diverged inside" => Field::Share(inside.diverged_rate()),
+        "diverged outside" => Field::Share(outside.diverged_rate()),
+    ]
 }
 
 fn name(property: Property) -> &'static str {
@@ -226,23 +230,24 @@ fn sentence(
     format!("{claim} for {}? {answer}", name(property))
 }
 
-pub fn add_scores(report: &mut Report, analysis: &Analysis, points: &[Point]) {
+pub fn add_scores(
+    report: &mut Report,
+    analysis: &Analysis,
+    points: &[Point],
+    variants: &[Variant],
+) {
     if !points.is_empty() {
         report.tables.push(("bounds.csv", bounds::rows(analysis, points).collect()));
     }
-    for (variant, points) in variants(analysis, points).into_iter().take(MOST_VARIANTS) {
+    for (variant, points) in variants.iter().take(MOST_VARIANTS) {
         let row = |bound: Bound| {
-            let score @ Score { inside, outside } = Score::of(bound, &points);
-            row![
+            let score = Score::of(bound, points);
+            let head = row![
                 "bound" => bound.name(),
                 "stable where" => bound.condition(),
-                "cells inside" => inside.cells,
-                "success inside" => Field::Share(inside.success_rate()),
-                "success outside" => Field::Share(outside.success_rate()),
-                "diverged inside" => Field::Share(inside.diverged_rate()),
-                "diverged outside" => Field::Share(outside.diverged_rate()),
-                "MCC" => (score.mcc() * 1000.0).round() / 1000.0,
-            ]
+                "cells inside" => score.inside.cells,
+            ];
+            [head, rates(score), row!["MCC" => (score.mcc() * 1000.0).round() / 1000.0]].concat()
         };
         report.body.extend([
             Block::Heading(format!("The seven bounds{variant}")),

@@ -66,13 +66,14 @@ impl Report {
         let mut report = Self::default();
         let (sweeps, mut overlays) = (sheet::sweeps(&analysis.plan), Overlays::default());
         let points = crate::analyse::bounds::points(analysis, control)?;
+        let variants = bounds::variants(analysis, &points);
         overview::add_status(&mut report, analysis);
-        bounds::add_verdicts(&mut report, analysis, &points);
+        bounds::add_verdicts(&mut report, analysis, &variants);
         overview::add_results(&mut report, analysis);
         comparison::add(&mut report, analysis);
         published::add(&mut report, analysis);
         maps::add_sweeps(&mut report, analysis, &sweeps, &mut overlays, control)?;
-        bounds::add_scores(&mut report, analysis, &points);
+        bounds::add_scores(&mut report, analysis, &points, &variants);
         evidence::add(&mut report, analysis, &sweeps, &mut overlays, control)?;
         maps::add_problems(&mut report, analysis);
         overview::add_cells(&mut report, analysis);
