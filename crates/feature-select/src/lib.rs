@@ -1,8 +1,8 @@
-//! Tables, folds, and an SVM that scores masks of features. It knows no search and starts no threads.
+//! Folds, and an SVM that scores masks of features. It knows no search and starts no threads.
 //!
-//! A [`Table`] comes from files ([`Table::read`]) or from memory. A [`Scorer`] cross-validates masks
-//! on some of its rows, and [`Svm::fit_predict`] tests the chosen mask on rows that the search never
-//! saw.
+//! A [`Table`] comes from files ([`Table::read`]) or from memory. A [`Scorer`] cross-validates
+//! masks on some of its rows, and [`Svm::fit_predict`] tests the chosen mask on rows that the
+//! search never saw.
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -26,20 +26,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod error;
 mod folds;
-mod limits;
 mod memo;
-mod names;
-mod read;
 mod scorer;
 mod svm;
-mod table;
 
-pub use error::Error;
 pub use folds::{FoldOrder, Folds, stratified_sample};
-pub use limits::{MAX_CELLS, MAX_CLASSES, MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS};
-pub use read::{Decimal, Header, Missing, ReadOptions, Separator};
 pub use scorer::Scorer;
 pub use svm::{Cancelled, Svm};
-pub use table::{Feature, Table, Values};
+pub use table::{
+    Decimal, Error, Feature, Header, MAX_CELLS, MAX_CLASSES, MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS,
+    Missing, ReadOptions, Separator, Table, Values,
+};

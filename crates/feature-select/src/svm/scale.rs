@@ -1,6 +1,6 @@
 //! Imputing and scaling, fitted on some rows and applied to others too.
 
-use crate::table::{Table, Values};
+use table::{Table, Values};
 
 /// A feature without gaps.
 #[derive(Debug)]

@@ -4,7 +4,7 @@ mod columns;
 mod errors;
 mod forms;
 
-use feature_select::{Error, ReadOptions, Table, Values};
+use table::{Error, ReadOptions, Table, Values};
 
 const HEADER: &str = "age,weight,colour,diagnosis";
 

@@ -1,8 +1,8 @@
 //! Which rows and columns are used, and how their cells are read.
 
-use feature_select::{Decimal, Missing};
 use lanes::Seed;
 use rand::seq::SliceRandom;
+use table::{Decimal, Missing};
 
 use super::*;
 

@@ -1,7 +1,7 @@
 //! Every form of one table gives the same result.
 
-use feature_select::Header;
 use rust_xlsxwriter::Workbook;
+use table::Header;
 
 use super::*;
 

@@ -5,12 +5,30 @@ use std::path::Path;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
+    kind: Kind,
     message: String,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    UnknownColumn,
+    Other,
+}
+
 impl Error {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into() }
+    /// For code that works on a table, and refuses its own input in the same way.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { kind: Kind::Other, message: message.into() }
+    }
+
+    /// Whether a column was asked for by a name or a number that the table does not have.
+    pub fn is_unknown_column(&self) -> bool {
+        self.kind == Kind::UnknownColumn
+    }
+
+    pub(crate) fn unknown_column(column: impl Display, advice: impl Display) -> Self {
+        let message = format!("there is no column {column}; {advice}");
+        Self { kind: Kind::UnknownColumn, message }
     }
 
     pub(crate) fn in_row(row: usize, message: impl Display) -> Self {
@@ -18,7 +36,7 @@ impl Error {
     }
 
     pub(crate) fn in_file(self, path: &Path) -> Self {
-        Self::new(format!("{}: {self}", path.display()))
+        Self { message: format!("{}: {self}", path.display()), ..self }
     }
 }
 

@@ -92,7 +92,7 @@ impl Table {
         self.labels.len()
     }
 
-    /// Every row's number, for [`Folds::new`](crate::Folds::new).
+    /// Every row's number.
     pub fn all_rows(&self) -> Vec<usize> {
         (0..self.row_count()).collect()
     }

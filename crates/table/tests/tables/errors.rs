@@ -1,8 +1,8 @@
 //! Bad tables get a message with the place and the fix.
 
-use feature_select::{MAX_FILE_BYTES, MAX_ROWS};
 use lanes::Seed;
 use rand::RngExt;
+use table::{MAX_FILE_BYTES, MAX_ROWS};
 
 use super::*;
 
@@ -52,6 +52,17 @@ fn each_fault_is_placed() {
     let dropped = ReadOptions { drop: vec!["4".into()], ..target("4") };
     assert_refused(read(clean(), &dropped), &["both dropped and the target"]);
     assert_refused(Table::read(&["no/such/table"], &target("1")), &["cannot read"]);
+}
+
+#[test]
+fn an_unknown_column_is_told_from_other_faults() {
+    let is_unknown = |text: String, options| read(text, &options).unwrap_err().is_unknown_column();
+    assert!(is_unknown(clean(), target("height")));
+    assert!(is_unknown(clean(), target("5")));
+    assert!(is_unknown(clean(), ReadOptions { keep: vec!["height".into()], ..target("4") }));
+    assert!(!is_unknown(clean(), target("weight")));
+    assert!(!is_unknown(with_first_column("age", |i| i.to_string()), target("age")));
+    assert!(!is_unknown(clean() + "there is no column,61.5,red,ill\n", target("4")));
 }
 
 #[test]

@@ -59,18 +59,19 @@ impl Names {
         let wanted = wanted.trim();
         let width = self.len();
         let number = wanted.rsplit('#').next().and_then(|digits| digits.parse::<usize>().ok());
-        let message = match (&self.named(wanted)[..], number) {
-            (&[column], _) => return Ok(column),
-            ([], Some(number)) if (1..=width).contains(&number) => return Ok(number - 1),
-            ([], Some(number)) => format!("there is no column {number}; choose from 1 to {width}"),
-            ([], None) => format!("there is no column {}; {}", quoted(wanted), self.advice(wanted)),
-            (several, _) => format!(
+        match (&self.named(wanted)[..], number) {
+            (&[column], _) => Ok(column),
+            ([], Some(number)) if (1..=width).contains(&number) => Ok(number - 1),
+            ([], Some(number)) => {
+                Err(Error::unknown_column(number, format!("choose from 1 to {width}")))
+            }
+            ([], None) => Err(Error::unknown_column(quoted(wanted), self.advice(wanted))),
+            (several, _) => Err(Error::new(format!(
                 "columns {} are all named {}; give the number of the one you mean",
                 some_of(several.iter().map(|column| (column + 1).to_string())),
                 quoted(wanted)
-            ),
-        };
-        Err(Error::new(message))
+            ))),
+        }
     }
 
     /// The columns spelt exactly as `wanted`, or else those that differ only in case and spaces.
