@@ -1,7 +1,7 @@
 //! Turns a graph into steps: drops what is unused, and gives a row to each value that must wait.
 
-use super::graph::{Id, Node};
-use super::machine::{Program, Step};
+use crate::graph::{Id, Node};
+use crate::machine::{Program, Step};
 
 pub fn schedule(nodes: &[Node], result: Id, dims: usize) -> Program {
     let mut steps = steps_on_ids(nodes, result, dims);

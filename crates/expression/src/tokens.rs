@@ -6,7 +6,7 @@ use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::{any, one_of, take_while};
 
-use super::{Formula, FormulaError};
+use crate::{Error, MAX_LENGTH};
 
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
@@ -42,11 +42,11 @@ pub struct Token<'a> {
 }
 
 /// The tokens of `text`, of which the last is [`Kind::End`].
-pub fn split(mut text: &str) -> Result<Vec<Token<'_>>, FormulaError> {
-    let limit = Formula::MAX_LENGTH;
+pub fn split(mut text: &str) -> Result<Vec<Token<'_>>, Error> {
+    let limit = MAX_LENGTH;
     if text.chars().nth(limit).is_some() {
         let message = format!("the formula is over {limit} characters long; shorten it with `sum`");
-        return Err(FormulaError::new(limit + 1, message));
+        return Err(Error::new(limit + 1, message));
     }
     let (mut tokens, mut column) = (Vec::new(), 1);
     while let Ok((kind, taken)) = token.with_taken().parse_next(&mut text) {

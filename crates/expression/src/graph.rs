@@ -6,8 +6,8 @@
 use std::collections::HashMap;
 use std::f64::consts::{E, PI};
 
-use super::functions::Function;
-use super::syntax::Operator;
+use crate::functions::Function;
+use crate::syntax::Operator;
 
 /// A coordinate, from 0, or past those a [`Node`].
 pub type Id = u32;

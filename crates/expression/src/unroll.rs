@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::graph::{Graph, Id, Node, Value};
-use super::syntax::{Expr, Operator, Series, Subscript};
-use super::{Formula, FormulaError};
+use crate::graph::{Graph, Id, Node, Value};
+use crate::syntax::{Expr, Operator, Series, Subscript};
+use crate::{Error, MAX_COST};
 
 /// The operations of `root`, and which of them is its value.
-pub fn unroll(root: &Expr, dims: usize) -> Result<(Vec<Node>, Id), FormulaError> {
+pub fn unroll(root: &Expr, dims: usize) -> Result<(Vec<Node>, Id), Error> {
     let (graph, finished) = (Graph::new(dims), HashMap::new());
     let mut unroller = Unroller { graph, dims, enclosing: Vec::new(), finished, cost: 0 };
     let value = unroller.value(root).map_err(Stop::into_error)?;
@@ -21,11 +21,11 @@ enum Stop {
         subscript: f64,
         place: String,
     },
-    Error(FormulaError),
+    Error(Error),
 }
 
 impl Stop {
-    fn into_error(self) -> FormulaError {
+    fn into_error(self) -> Error {
         match self {
             Self::Error(error) => error,
             Self::Outside { column, subscript, place } => {
@@ -33,7 +33,7 @@ impl Stop {
                 let message = format!(
                     "there is no `x[{subscript}]` with {place}; {fix}, or change the index or its range"
                 );
-                FormulaError::new(column, message)
+                Error::new(column, message)
             }
         }
     }
@@ -81,7 +81,7 @@ impl<'a> Unroller<'a> {
 
     fn spend(&mut self, cost: usize) -> Result<(), Stop> {
         self.cost += cost;
-        let (limit, dims) = (Formula::MAX_COST, self.dims);
+        let (limit, dims) = (MAX_COST, self.dims);
         if self.cost.max(self.graph.len()) <= limit {
             return Ok(());
         }
@@ -90,7 +90,7 @@ impl<'a> Unroller<'a> {
             "written out for n = {dims}, this has over {limit} operations; lower `dims`, or \
              shorten its ranges"
         );
-        Err(Stop::Error(FormulaError::new(column, message)))
+        Err(Stop::Error(Error::new(column, message)))
     }
 
     /// The values of n and of the indices, for a message.
@@ -112,7 +112,7 @@ impl<'a> Unroller<'a> {
             "this index is {number} with {}; make it a whole number, for example with `floor(…)`",
             self.place()
         );
-        Err(Stop::Error(FormulaError::new(subscript.column, message)))
+        Err(Stop::Error(Error::new(subscript.column, message)))
     }
 
     fn coordinate(&mut self, subscript: &'a Subscript) -> Result<Value, Stop> {
@@ -164,7 +164,7 @@ impl<'a> Unroller<'a> {
             (None, Some(stop)) => {
                 let cause = stop.into_error().message;
                 let message = format!("no i keeps every index valid: {cause}");
-                Err(Stop::Error(FormulaError::new(series.column, message)))
+                Err(Stop::Error(Error::new(series.column, message)))
             }
         }
     }

@@ -10,12 +10,12 @@
 
 use std::f64::consts::{E, PI};
 
-use super::functions::{FUNCTIONS, Function};
-use super::syntax::{Expr, Operator, Series, Subscript};
-use super::tokens::{Kind, Token};
-use super::{Formula, FormulaError, hints};
+use crate::functions::{FUNCTIONS, Function};
+use crate::syntax::{Expr, Operator, Series, Subscript};
+use crate::tokens::{Kind, Token};
+use crate::{Error, MAX_DEPTH, hints};
 
-type Parsed<T = Expr> = Result<T, FormulaError>;
+type Parsed<T = Expr> = Result<T, Error>;
 
 pub fn parse(tokens: &[Token<'_>]) -> Parsed {
     let mut parser = Parser { tokens, next: 0, depth: 0, indices: Vec::new(), coordinates: 0 };
@@ -73,10 +73,10 @@ impl<'a> Parser<'a> {
 
     /// Every recursion passes through here.
     fn signed(&mut self) -> Parsed {
-        let limit = Formula::MAX_DEPTH;
+        let limit = MAX_DEPTH;
         if self.depth > limit {
             let message = format!("this is nested over {limit} deep; write it with fewer brackets");
-            return Err(FormulaError::new(self.peek().column, message));
+            return Err(Error::new(self.peek().column, message));
         }
         self.depth += 1;
         let expr = if self.eat('+') {
@@ -137,13 +137,13 @@ impl<'a> Parser<'a> {
         let opening = self.peek();
         if !self.eat('[') {
             let message = "`x` needs an index in square brackets: `x[1]`, or `x[i]` in a sum";
-            return Err(FormulaError::new(x.column, message));
+            return Err(Error::new(x.column, message));
         }
         let subscript = self.subscript()?;
         self.close(opening, ']')?;
         if matches!(*subscript.expr, Expr::Number(0.0)) {
             let message = "there is no `x[0]`: coordinates count from 1, so the first is `x[1]`";
-            return Err(FormulaError::new(subscript.column, message));
+            return Err(Error::new(subscript.column, message));
         }
         self.coordinates += 1;
         Ok(Expr::Coordinate(subscript))
@@ -154,7 +154,7 @@ impl<'a> Parser<'a> {
         let expr = Box::new(self.sum()?);
         if self.coordinates > coordinates {
             let message = "an index cannot depend on x; use numbers, `n` and the index of a sum";
-            return Err(FormulaError::new(column, message));
+            return Err(Error::new(column, message));
         }
         Ok(Subscript { expr, column, varies: self.index_uses() > uses })
     }
@@ -165,7 +165,7 @@ impl<'a> Parser<'a> {
             return Ok(opening);
         }
         let message = format!("`{0}` needs round brackets next; write `{0}(…)`", name.text);
-        Err(FormulaError::new(opening.column, message))
+        Err(Error::new(opening.column, message))
     }
 
     fn call(&mut self, function: Function, name: &Token<'_>) -> Parsed {
@@ -198,7 +198,7 @@ impl<'a> Parser<'a> {
                  `{}(j = 1..n, x[j])`",
                 name.text
             );
-            return Err(FormulaError::new(name.column, message));
+            return Err(Error::new(name.column, message));
         }
         self.indices.push((index, 0));
         let term = self.sum()?;

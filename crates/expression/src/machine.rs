@@ -7,8 +7,7 @@
 use lanes::math::cos_pi;
 use lanes::prelude::*;
 
-use super::graph::Op;
-use crate::{Fault, Landscape, Layout, Request};
+use crate::graph::Op;
 
 /// Blocks in a tile: half the registers of AVX2.
 const TILE: usize = 8;
@@ -29,36 +28,50 @@ pub struct Step {
     pub store: Option<u32>,
 }
 
+/// A compiled expression.
+#[derive(Clone, Debug)]
 pub struct Program {
-    pub steps: Vec<Step>,
-    pub rows: usize,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) rows: usize,
 }
 
-impl Landscape for Program {
-    fn evaluate(&self, request: Request<'_>) -> Result<(), Fault> {
-        dispatch!(request.points.layout.level, simd => self.each_tile(simd, request));
-        Ok(())
-    }
-
-    fn scratch_len(&self, layout: Layout) -> usize {
-        self.rows * TILE * layout.width
-    }
+/// The memory that one evaluation works on. Points come in *blocks* of one vector's width.
+pub struct Operands<'a> {
+    /// The coordinates of a point: as many as the program was compiled for.
+    pub dims: usize,
+    /// For each block, a vector of first coordinates, then one of second coordinates, and so on.
+    pub points: &'a [f64],
+    /// For each point, NaN if its value is not wanted. A block of such points is skipped.
+    pub wanted: &'a [f64],
+    pub values: &'a mut [f64],
+    /// [`Program::scratch_len`] numbers of working memory.
+    pub scratch: &'a mut [f64],
 }
 
 impl Program {
+    /// Writes the value at each point that is wanted.
+    pub fn evaluate(&self, level: Level, operands: Operands<'_>) {
+        dispatch!(level, simd => self.each_tile(simd, operands));
+    }
+
+    /// How much working memory an evaluation needs, with `width` points in a block.
+    pub fn scratch_len(&self, width: usize) -> usize {
+        self.rows * TILE * width
+    }
+
     /// Fills tiles with the blocks in which some value is wanted.
     #[inline(always)]
-    fn each_tile<S: Simd>(&self, simd: S, mut request: Request<'_>) {
+    fn each_tile<S: Simd>(&self, simd: S, mut operands: Operands<'_>) {
         let (mut tile, mut filled) = ([0; TILE], 0);
-        let blocks = request.ceilings.len() / S::f64s::LEN;
-        for (block, ceiling) in request.ceilings.chunks_exact(S::f64s::LEN).enumerate() {
+        let blocks = operands.wanted.len() / S::f64s::LEN;
+        for (block, wanted) in operands.wanted.chunks_exact(S::f64s::LEN).enumerate() {
             tile[filled] = block;
-            filled += usize::from(!load(simd, ceiling).is_nan().all_true());
+            filled += usize::from(!load(simd, wanted).is_nan().all_true());
             if filled == TILE || (block + 1 == blocks && filled > 0) {
                 if filled > SHORT_TILE {
-                    self.tile::<S, TILE>(simd, &tile[..filled], &mut request);
+                    self.tile::<S, TILE>(simd, &tile[..filled], &mut operands);
                 } else {
-                    self.tile::<S, SHORT_TILE>(simd, &tile[..filled], &mut request);
+                    self.tile::<S, SHORT_TILE>(simd, &tile[..filled], &mut operands);
                 }
                 filled = 0;
             }
@@ -66,15 +79,20 @@ impl Program {
     }
 
     #[inline(always)]
-    fn tile<S: Simd, const K: usize>(&self, simd: S, blocks: &[usize], request: &mut Request<'_>) {
+    fn tile<S: Simd, const K: usize>(
+        &self,
+        simd: S,
+        blocks: &[usize],
+        operands: &mut Operands<'_>,
+    ) {
         let n = S::f64s::LEN;
-        let block_len = n * request.points.layout.dims;
-        let rows = &mut *request.scratch;
+        let block_len = n * operands.dims;
+        let rows = &mut *operands.scratch;
         // A tile that is not full repeats its last block.
-        let mut sources = [&request.points.data[..0]; K];
+        let mut sources = [&operands.points[..0]; K];
         for (k, source) in sources.iter_mut().enumerate() {
             let block = blocks[k.min(blocks.len() - 1)];
-            *source = &request.points.data[block * block_len..][..block_len];
+            *source = &operands.points[block * block_len..][..block_len];
         }
         for (start, row) in (0..block_len).step_by(n).zip(rows.chunks_exact_mut(K * n)) {
             for (source, target) in sources.iter().zip(row.chunks_exact_mut(n)) {
@@ -83,7 +101,7 @@ impl Program {
         }
         let values = self.run::<S, K>(simd, rows, blocks.len());
         for (block, value) in blocks.iter().zip(&values) {
-            value.store_slice(&mut request.values[block * n..][..n]);
+            value.store_slice(&mut operands.values[block * n..][..n]);
         }
     }
 
@@ -106,9 +124,9 @@ impl Program {
                 }
             };
             ($row:expr, |$a:pat_param, $b:ident| $value:expr) => {{
-                let operands = &rows[row($row)];
+                let partners = &rows[row($row)];
                 for (k, vector) in held.iter_mut().enumerate() {
-                    let ($a, $b) = (*vector, load(simd, &operands[k * n..]));
+                    let ($a, $b) = (*vector, load(simd, &partners[k * n..]));
                     *vector = $value;
                 }
             }};

@@ -1,6 +1,6 @@
 //! The tree of a formula.
 
-use super::functions::Function;
+use crate::functions::Function;
 
 #[derive(Clone, Debug)]
 pub enum Expr {

@@ -1,15 +1,15 @@
 //! Messages for the parser's errors, with a guess at what was meant.
 
-use super::FormulaError;
-use super::functions::FUNCTIONS;
-use super::tokens::{Kind, Token};
+use crate::Error;
+use crate::functions::FUNCTIONS;
+use crate::tokens::{Kind, Token};
 
 pub fn known_names() -> impl Iterator<Item = &'static str> {
     FUNCTIONS.iter().map(|(name, _)| *name).chain(["sum", "prod", "pi", "e", "n", "x"])
 }
 
 /// A value should have started at `found`.
-pub fn no_value(found: &Token<'_>) -> FormulaError {
+pub fn no_value(found: &Token<'_>) -> Error {
     let text = found.text;
     let message = match found.kind {
         Kind::End => "the formula ends too soon; add a value, such as `x[1]`".into(),
@@ -19,11 +19,11 @@ pub fn no_value(found: &Token<'_>) -> FormulaError {
         }
         _ => misplaced_symbol(found),
     };
-    FormulaError::new(found.column, message)
+    Error::new(found.column, message)
 }
 
 /// An operator should have followed a value at `found`.
-pub fn no_operator(found: &Token<'_>) -> FormulaError {
+pub fn no_operator(found: &Token<'_>) -> Error {
     let text = found.text;
     let message = match found.kind {
         Kind::Number(_) | Kind::Name(_) | Kind::Symbol('(') => {
@@ -32,7 +32,7 @@ pub fn no_operator(found: &Token<'_>) -> FormulaError {
         Kind::Symbol(')' | ']') => format!("this `{text}` closes nothing; open it or remove it"),
         _ => misplaced_symbol(found),
     };
-    FormulaError::new(found.column, message)
+    Error::new(found.column, message)
 }
 
 fn misplaced_symbol(found: &Token<'_>) -> String {
@@ -52,13 +52,11 @@ fn misplaced_symbol(found: &Token<'_>) -> String {
 }
 
 /// `closing` should have stood at `found`.
-pub fn unclosed(opening: &Token<'_>, closing: char, found: &Token<'_>) -> FormulaError {
+pub fn unclosed(opening: &Token<'_>, closing: char, found: &Token<'_>) -> Error {
     let Token { text, column, .. } = *opening;
     match found.kind {
-        Kind::End => {
-            FormulaError::new(column, format!("this `{text}` is never closed; add `{closing}`"))
-        }
-        Kind::Symbol(')' | ']') => FormulaError::new(
+        Kind::End => Error::new(column, format!("this `{text}` is never closed; add `{closing}`")),
+        Kind::Symbol(')' | ']') => Error::new(
             found.column,
             format!("the `{text}` at column {column} is still open; close it with `{closing}`"),
         ),
@@ -66,20 +64,20 @@ pub fn unclosed(opening: &Token<'_>, closing: char, found: &Token<'_>) -> Formul
     }
 }
 
-pub fn wrong_arity(name: &Token<'_>, wanted: usize, given: usize) -> FormulaError {
+pub fn wrong_arity(name: &Token<'_>, wanted: usize, given: usize) -> Error {
     let (noun, example) = if wanted == 1 { ("argument", "a") } else { ("arguments", "a, b") };
     let text = name.text;
     let message = format!("`{text}` takes {wanted} {noun}, not {given}; write `{text}({example})`");
-    FormulaError::new(name.column, message)
+    Error::new(name.column, message)
 }
 
-pub fn bad_range(series: &Token<'_>, found: &Token<'_>) -> FormulaError {
+pub fn bad_range(series: &Token<'_>, found: &Token<'_>) -> Error {
     let message =
         format!("write a range and then one term, as in `{}(i = 1..n, x[i])`", series.text);
-    FormulaError::new(found.column, message)
+    Error::new(found.column, message)
 }
 
-pub fn unknown_name(name: &str, token: &Token<'_>, next: &Token<'_>) -> FormulaError {
+pub fn unknown_name(name: &str, token: &Token<'_>, next: &Token<'_>) -> Error {
     let text = token.text;
     let subscript = name.strip_prefix('x').map(|rest| rest.trim_start_matches('_'));
     let subscript = subscript.filter(|rest| rest.len() == 1 || rest.parse::<u32>().is_ok());
@@ -101,7 +99,7 @@ pub fn unknown_name(name: &str, token: &Token<'_>, next: &Token<'_>) -> FormulaE
     } else {
         format!("the names are {}", known_names().collect::<Vec<_>>().join(", "))
     };
-    FormulaError::new(token.column, format!("`{text}` is unknown: {fix}"))
+    Error::new(token.column, format!("`{text}` is unknown: {fix}"))
 }
 
 fn nearest_name(name: &str) -> Option<&'static str> {
