@@ -1,10 +1,11 @@
 //! Writes shapes as SVG. It uses no ids and no style sheet, so many figures can share a page.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Write};
 
 use crate::Hotspots;
 use crate::geometry::Point;
 use crate::mosaic::Mosaic;
+use crate::notation::{Hex, Short};
 use crate::style::{Colour, Marker, Pen};
 use crate::text::{Font, escape};
 
@@ -149,27 +150,4 @@ fn path_data(points: &[Point]) -> String {
         }
     }
     data
-}
-
-/// A length to the precision that the SVG holds.
-pub fn rounded(length: f64) -> f64 {
-    (length * 100.0).round() / 100.0
-}
-
-/// Shows a length as [`rounded`].
-pub struct Short(pub f64);
-
-impl Display for Short {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        rounded(self.0).fmt(out)
-    }
-}
-
-pub struct Hex(pub Colour);
-
-impl Display for Hex {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let [red, green, blue] = self.0;
-        write!(out, "#{red:02x}{green:02x}{blue:02x}")
-    }
 }

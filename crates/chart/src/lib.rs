@@ -36,6 +36,7 @@ mod layer;
 mod layout;
 mod legend;
 mod mosaic;
+mod notation;
 mod plot;
 mod ruler;
 mod span;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use base64::prelude::*;
 
-use crate::canvas::{Hex, Short};
+use crate::notation::{Hex, Short};
 use crate::style::Colour;
 
 /// Beyond this many rectangles an embedded image is smaller and quicker than paths.

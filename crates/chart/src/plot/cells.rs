@@ -1,9 +1,10 @@
 //! Heatmaps.
 
-use super::Plot;
-use crate::canvas::{Anchor, Lettering, rounded};
+use super::area::Plot;
+use crate::canvas::{Anchor, Lettering};
 use crate::frame::oriented;
 use crate::mosaic::Mosaic;
+use crate::notation::rounded;
 use crate::ruler::{X, Y};
 use crate::style::ink_on;
 use crate::text::Font;

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::Plot;
-use crate::canvas::rounded;
+use super::area::Plot;
 use crate::geometry::Point;
+use crate::notation::rounded;
 use crate::style::{MUTED, Marker, Pen};
 use crate::{Dots, Hotspots, Line, Overlay, Polyline};
 

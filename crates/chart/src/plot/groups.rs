@@ -1,6 +1,6 @@
 //! Boxes, bars and intervals, which stand side by side in each category.
 
-use super::Plot;
+use super::area::Plot;
 use crate::frame::oriented;
 use crate::geometry::Point;
 use crate::ruler::X;

@@ -1,24 +1,15 @@
 //! Draws a panel's layers.
 
+mod area;
 mod cells;
 mod curves;
 mod groups;
 
-use crate::canvas::Canvas;
-use crate::colour_map::ColourMap;
-use crate::geometry::{Point, Rect};
-use crate::ruler::{Ruler, X, Y, category_side};
+use crate::ruler::category_side;
 use crate::{Layer, Panel};
 
+pub use area::Plot;
 pub use groups::group_size;
-
-/// A plotting area, ready to take data.
-pub struct Plot<'a> {
-    pub canvas: &'a mut Canvas,
-    pub area: Rect,
-    pub rulers: &'a [Ruler; 2],
-    pub colours: &'a ColourMap,
-}
 
 impl Plot<'_> {
     pub fn draw(&mut self, panel: &Panel) {
@@ -34,10 +25,5 @@ impl Plot<'_> {
                 Layer::Intervals(intervals) => self.intervals(intervals, slots()),
             }
         }
-    }
-
-    /// Where a data point is drawn. Infinity lies far outside the area.
-    fn place(&self, point: Point) -> Point {
-        self.area.at([X, Y].map(|side| self.rulers[side].share(point[side])))
     }
 }

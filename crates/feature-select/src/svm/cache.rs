@@ -4,8 +4,10 @@ use std::sync::atomic::AtomicBool;
 
 use lanes::prelude::*;
 
+use super::cancel::{Cancelled, check};
+use super::kernel;
 use super::points::{Block, Points};
-use super::{Cancelled, Svm, check, kernel};
+use super::settings::Svm;
 
 /// Rows computed together: their sums fill half the registers of AVX2.
 pub const TOGETHER: usize = 4;

@@ -3,8 +3,7 @@
 use lanes::fearless_simd::{f32x16, i32x16};
 use lanes::prelude::*;
 
-use super::BLOCK;
-use super::points::{Block, Points};
+use super::points::{BLOCK, Block, Points};
 
 #[inline(always)]
 pub fn floats<S: Simd>(simd: S, block: &Block<f32>) -> f32x16<S> {

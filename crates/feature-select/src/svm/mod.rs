@@ -2,76 +2,25 @@
 //! and Lin, 2011, doi:10.1145/1961189.1961199). A tied vote goes to the first class.
 
 mod cache;
+mod cancel;
 mod kernel;
 mod passes;
 mod points;
 mod scale;
+mod settings;
 mod smo;
 mod solution;
 mod vote;
 
 use std::cell::RefCell;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
-use lanes::Level;
-
-use crate::{Error, Table};
+use crate::Table;
+pub use cancel::Cancelled;
 pub(crate) use scale::Scaled;
-
-/// Points in a block. The same at every SIMD level, and so are the results.
-const BLOCK: usize = 16;
-
-/// The flag that a fit was given has been raised.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("cancelled")]
-pub struct Cancelled;
-
-fn check(cancel: &AtomicBool) -> Result<(), Cancelled> {
-    if cancel.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
-}
-
-/// The classifier's settings.
-#[derive(Clone, Copy, Debug)]
-pub struct Svm {
-    c: f64,
-    gamma: Option<f64>,
-    level: Level,
-    memory: usize,
-}
-
-impl Default for Svm {
-    /// C = 1 and γ = 1/k for k chosen features.
-    fn default() -> Self {
-        Self { c: 1.0, gamma: None, level: Level::new(), memory: 256 << 20 }
-    }
-}
+pub use settings::Svm;
 
 impl Svm {
-    /// Without a `gamma`, it is 1/k for k chosen features.
-    pub fn new(c: f64, gamma: Option<f64>) -> Result<Self, Error> {
-        for (name, value, least) in [("C", Some(c), 1e-4), ("gamma", gamma, 1e-8)] {
-            if let Some(value) = value.filter(|value| !(least..=1e5).contains(value)) {
-                return Err(Error::new(format!(
-                    "{name} is {value}; choose a value from {least:e} to 1e5"
-                )));
-            }
-        }
-        Ok(Self { c, gamma, ..Self::default() })
-    }
-
-    /// Sets the SIMD level, which never changes a result.
-    #[must_use]
-    pub fn with_level(self, level: Level) -> Self {
-        Self { level, ..self }
-    }
-
-    /// Caps the bytes of kernel rows that each thread holds (256 MiB by default), which never
-    /// changes a result.
-    #[must_use]
-    pub fn with_memory(self, bytes: usize) -> Self {
-        Self { memory: bytes, ..self }
-    }
-
     /// Fits on the rows `train` and returns the class predicted for each row of `test`. Imputing,
     /// scaling and the fit see `train` only.
     ///

@@ -3,8 +3,10 @@
 use std::f64::consts::LOG2_E;
 use std::ops::Range;
 
-use super::BLOCK;
 use super::scale::{Column, Scaled};
+
+/// Points in a block. The same at every SIMD level, and so are the results.
+pub const BLOCK: usize = 16;
 
 /// One value for each point of a block, on a cache line of its own.
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,11 +3,12 @@
 use std::sync::atomic::AtomicBool;
 
 use super::cache::Kernel;
+use super::cancel::Cancelled;
 use super::passes::Extremes;
 use super::scale::Scaled;
+use super::settings::Svm;
 use super::smo::Solver;
 use super::solution::Solution;
-use super::{Cancelled, Svm};
 
 /// The violation at which any solve ends. LIBSVM's default is 1e-3.
 const FINEST: f32 = 2e-4;

@@ -4,7 +4,8 @@ use super::column::{runs, sorted};
 use super::grid::Row;
 use super::identifier::{Likeness, likeness};
 use super::number::is_missing;
-use super::{Missing, Source};
+use super::options::Missing;
+use super::source::Source;
 use crate::error::{count, option, some_of};
 use crate::{Error, Feature, Table, Values};
 

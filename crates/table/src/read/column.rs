@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::grid::Row;
 use super::number::{Evidence, is_missing, is_missing_number, is_number, parse, unit};
-use super::{Decimal, Source};
+use super::options::Decimal;
+use super::source::Source;
 use crate::error::{option, quoted};
 use crate::names::folded;
 use crate::{Error, Values};

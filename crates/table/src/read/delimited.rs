@@ -1,8 +1,8 @@
 //! Text with a separator between cells.
 
-use super::Separator;
 use super::grid::{Row, SAMPLE, commonest, gather};
 use super::number::is_number;
+use super::options::Separator;
 use crate::Error;
 
 /// In order of preference: a comma may be a decimal mark, and a space part of a name.

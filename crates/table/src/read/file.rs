@@ -5,7 +5,8 @@ use std::io::Read;
 use std::path::Path;
 
 use super::grid::Grid;
-use super::{ReadOptions, Separator, arff, delimited, layout, libsvm, xlsx};
+use super::options::{ReadOptions, Separator};
+use super::{arff, delimited, layout, libsvm, xlsx};
 use crate::error::quoted;
 use crate::limits::check_size;
 use crate::names::folded;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::grid::{Grid, Row, SAMPLE, commonest};
 use super::header::{Verdict, judge};
 use super::number::{is_missing_number, is_number};
-use super::{Header, ReadOptions};
+use super::options::{Header, ReadOptions};
 use crate::Error;
 use crate::error::{count, option, some_of};
 

@@ -12,20 +12,15 @@ mod layout;
 mod libsvm;
 mod number;
 mod options;
+mod source;
 mod target;
 mod xlsx;
 
 use std::path::Path;
 
-use crate::error::option;
-use crate::names::Names;
 use crate::{Error, Table};
-use grid::{Grid, Row};
-use number::Evidence;
 pub use options::{Decimal, Header, Missing, ReadOptions, Separator};
-
-/// How many cells are looked at to tell a file's decimal mark.
-const DECIMAL_SAMPLE: usize = 50_000;
+use source::Source;
 
 impl Table {
     /// Reads delimited text, ARFF, LIBSVM or xlsx. The rows of several files are joined.
@@ -36,81 +31,5 @@ impl Table {
             Source::new(&paths, &grid, options).map_err(|error| error.in_file(paths[0]))?;
         let notes = grid.notes.iter().cloned().chain(source.note_on_target()).collect();
         source.build(&grid.rows, notes)
-    }
-}
-
-/// What the files and the options say of each column.
-struct Source<'a> {
-    paths: &'a [&'a Path],
-    options: &'a ReadOptions,
-    names: Names,
-    target: usize,
-    drop: Vec<bool>,
-    keep: Vec<bool>,
-    text: Vec<bool>,
-    /// The decimal mark that the user gave, or that the file's numbers show.
-    decimal: Option<Decimal>,
-    semicolons: bool,
-    /// The row that would be the header, if the table has none.
-    headless_top: Option<&'a Row>,
-}
-
-impl<'a> Source<'a> {
-    fn new(paths: &'a [&'a Path], grid: &'a Grid, options: &'a ReadOptions) -> Result<Self, Error> {
-        let names =
-            Names::new(grid.header.clone().unwrap_or_else(|| vec![String::new(); grid.width]));
-        let flags = |wanted: &[String]| {
-            let mut flags = vec![false; grid.width];
-            for name in wanted {
-                flags[names.find(name)?] = true;
-            }
-            Ok::<_, Error>(flags)
-        };
-        let target = match &options.target {
-            Some(target) => names.find(target)?,
-            None if grid.sparse => 0,
-            None => grid.width - 1,
-        };
-        let (drop, keep, mut text) =
-            (flags(&options.drop)?, flags(&options.keep)?, flags(&options.text)?);
-        grid.text.iter().for_each(|&column| text[column] = true);
-        if let Some(column) =
-            (0..grid.width).find(|&column| drop[column] && (keep[column] || column == target))
-        {
-            let role = if column == target { "the target" } else { "wanted as a feature" };
-            let (column, drop) = (names.describe(column), option("drop", names.unique(column)));
-            return Err(Error::new(format!("{column} is both dropped and {role}; remove {drop}")));
-        }
-        let cells = grid.rows.iter().flat_map(Row::cells).take(DECIMAL_SAMPLE);
-        let decimal = options.decimal.or_else(|| Evidence::of(cells).verdict());
-        let headless_top = grid.rows.first().filter(|_| grid.header.is_none());
-        let semicolons = grid.semicolons;
-        Ok(Self {
-            paths,
-            options,
-            names,
-            target,
-            drop,
-            keep,
-            text,
-            decimal,
-            semicolons,
-            headless_top,
-        })
-    }
-
-    fn error(&self, message: String) -> Error {
-        Error::new(message).in_file(self.paths[0])
-    }
-
-    /// Says which column is the target if none was given, or if it is also another's number.
-    fn note_on_target(&self) -> Option<String> {
-        let target = self.names.describe(self.target);
-        let Some(wanted) = &self.options.target else {
-            return Some(format!("the target is taken to be {target}"));
-        };
-        let number = wanted.parse::<usize>().ok()?;
-        (number != self.target + 1 && (1..=self.names.len()).contains(&number))
-            .then(|| format!("the target is {target}; for column {number}, write #{number}"))
     }
 }

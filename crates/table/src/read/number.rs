@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Decimal;
+use super::options::Decimal;
 
 /// Missing in any column.
 pub fn is_missing(cell: &str) -> bool {

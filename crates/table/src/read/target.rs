@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::Source;
 use super::column::identity;
 use super::grid::Row;
+use super::source::Source;
 use crate::error::{option, quoted, some_of};
 use crate::{Error, MAX_CLASSES};
 
