@@ -49,3 +49,4 @@ pub use drawing::Drawing;
 pub use figure::{Axis, ColourScale, Figure, Palette, Panel, Scale};
 pub use hotspot::Hotspots;
 pub use layer::{Bars, Boxes, Cells, Dots, Intervals, Layer, Line, Overlay, Polyline, Style};
+pub use text::FONT_LICENCE;

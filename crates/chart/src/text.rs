@@ -73,6 +73,9 @@ impl Font {
     }
 }
 
+/// The licence of the built-in DejaVu font, which must go with any program that embeds it.
+pub const FONT_LICENCE: &str = include_str!("../../../LICENSE-DEJAVU");
+
 /// Regular and bold.
 pub fn font_files() -> [&'static [u8]; 2] {
     [dejavu::sans::regular(), dejavu::sans::bold()]
