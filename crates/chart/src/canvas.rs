@@ -50,26 +50,28 @@ impl Canvas {
         if path.is_empty() {
             return;
         }
-        let halo = pen.halo.map(|colour| (colour, pen.width + 1.7));
-        for (colour, width) in halo.into_iter().chain([(pen.colour, pen.width)]) {
-            let (colour, width) = (Hex(colour), Short(width));
-            self.write(format_args!(
-                r#"<path fill="none" stroke="{colour}" stroke-width="{width}""#
-            ));
-            if !pen.dashes.is_empty() {
-                self.write(format_args!(r#" stroke-dasharray="{}""#, pen.dashes));
-            }
-            self.write(format_args!(r#" d="{path}"/>"#));
+        if let Some(colour) = pen.halo {
+            self.outline(&path, Pen { colour, width: pen.width + 1.7, ..pen });
         }
+        self.outline(&path, pen);
+    }
+
+    fn outline(&mut self, path: &str, pen: Pen) {
+        let colour = Hex(pen.colour);
+        let width = Short(pen.width);
+        self.write(format_args!(r#"<path fill="none" stroke="{colour}" stroke-width="{width}""#));
+        if !pen.dashes.is_empty() {
+            self.write(format_args!(r#" stroke-dasharray="{}""#, pen.dashes));
+        }
+        self.write(format_args!(r#" d="{path}"/>"#));
     }
 
     /// Thin horizontal and vertical lines, kept sharp.
     pub fn rules(&mut self, paths: &[impl AsRef<[Point]>], colour: Colour) {
         let path: String = paths.iter().map(|points| path_data(points.as_ref())).collect();
-        self.write(format_args!(
-            r#"<path fill="none" stroke="{}" stroke-linecap="square" shape-rendering="crispEdges" d="{path}"/>"#,
-            Hex(colour)
-        ));
+        self.write(format_args!(r#"<path fill="none" stroke="{}""#, Hex(colour)));
+        self.marks += r#" stroke-linecap="square" shape-rendering="crispEdges""#;
+        self.write(format_args!(r#" d="{path}"/>"#));
     }
 
     pub fn polygon(&mut self, corners: &[Point], fill: Colour, edge: Option<Colour>) {
@@ -80,7 +82,8 @@ impl Canvas {
     /// A polygon that lets what lies below show through.
     pub fn shade(&mut self, corners: &[Point], fill: Colour) {
         if corners.len() > 2 {
-            let (path, fill) = (path_data(corners), Hex(fill));
+            let path = path_data(corners);
+            let fill = Hex(fill);
             self.write(format_args!(r#"<path d="{path}Z" fill="{fill}" fill-opacity=".18"/>"#));
         }
     }
@@ -110,7 +113,9 @@ impl Canvas {
         if text.is_empty() {
             return;
         }
-        let [x, baseline, y, size] = [x, y + 0.36 * font.size, y, font.size].map(Short);
+        let baseline = Short(y + 0.36 * font.size);
+        let [x, y] = [x, y].map(Short);
+        let size = Short(font.size);
         let fill = Hex(colour);
         self.write(format_args!(
             r#"<text x="{x}" y="{baseline}" font-size="{size}" fill="{fill}""#

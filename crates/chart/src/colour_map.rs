@@ -47,8 +47,10 @@ impl ColourMap {
 
     /// The value's index in the palette.
     pub fn shade(&self, value: f64) -> u8 {
+        if value.is_nan() {
+            return MISSING;
+        }
         match &self.scale.palette {
-            _ if value.is_nan() => MISSING,
             Palette::Classes(names) if (0.0..names.len() as f64).contains(&value) => {
                 (value as u8).min(TOP)
             }
@@ -119,10 +121,13 @@ impl ColourMap {
         let [a, b, c, d] = bar.corners();
         canvas.rules(&[[a, b, c, d, a]], INK);
         let middle = bar.centre()[0];
-        let arrows =
-            [([a, b, [middle, bar.bottom + ARROW]], 0), ([c, d, [middle, bar.top - ARROW]], TOP)];
-        for ((corners, shade), _) in arrows.into_iter().zip(self.exceeded).filter(|arrow| arrow.1) {
-            canvas.polygon(&corners, self.palette[usize::from(shade)], Some(INK));
+        let [below, above] = self.exceeded;
+        if below {
+            canvas.polygon(&[a, b, [middle, bar.bottom + ARROW]], self.palette[0], Some(INK));
+        }
+        if above {
+            let colour = self.palette[usize::from(TOP)];
+            canvas.polygon(&[c, d, [middle, bar.top - ARROW]], colour, Some(INK));
         }
     }
 }

@@ -57,7 +57,8 @@ fn segments(corners: [usize; 4], heights: [f64; 4]) -> Vec<(Side, Side)> {
 
 /// Walks from `start`, using up the links that it passes.
 fn follow(links: &mut BTreeMap<Side, Vec<Side>>, start: Side) -> Vec<Side> {
-    let (mut chain, mut here) = (vec![start], start);
+    let mut chain = vec![start];
+    let mut here = start;
     while let Some(next) = links.get_mut(&here).and_then(Vec::pop) {
         links.entry(next).or_default().retain(|&side| side != here);
         chain.push(next);

@@ -31,7 +31,10 @@ impl Drawing {
         let Canvas { mosaics, marks, hotspots } = canvas;
         let size @ [width, height] = size.map(f64::ceil);
         let open = format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" aria-label="{}" font-family="DejaVu Sans, Verdana, sans-serif" stroke-linecap="round" stroke-linejoin="round">"#,
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"{}\" \
+             font-family=\"DejaVu Sans, Verdana, sans-serif\" stroke-linecap=\"round\" \
+             stroke-linejoin=\"round\">",
             escape(title)
         );
         let background = format!(r##"<rect width="{width}" height="{height}" fill="#fff"/>"##);

@@ -31,6 +31,13 @@ pub struct Panel {
     pub layers: Vec<Layer>,
 }
 
+impl Panel {
+    /// The x axis for side 0, and the y axis for side 1.
+    pub(crate) fn axis(&self, side: usize) -> &Axis {
+        [&self.x, &self.y][side]
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Axis {
     pub label: String,

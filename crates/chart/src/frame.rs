@@ -30,7 +30,7 @@ impl<'a> Frame<'a> {
     pub fn new(panel: &'a Panel, size: [f64; 2]) -> Self {
         let rulers = [X, Y].map(|side| Ruler::new(panel, side, size[side]));
         let wrapped = |side: usize, room: f64, most: usize| -> Vec<Vec<String>> {
-            rulers[side].ticks.iter().map(|tick| Font::SMALL.wrap(&tick.1, room, most)).collect()
+            rulers[side].ticks.iter().map(|(_, name)| Font::SMALL.wrap(name, room, most)).collect()
         };
         let slots = [X, Y].map(|side| size[side] / rulers[side].ticks.len().max(1) as f64);
         let upright = wrapped(X, slots[X] - 6.0, 3);
@@ -40,7 +40,7 @@ impl<'a> Frame<'a> {
         Self {
             title: Font::HEADING.wrap(&panel.title, size[X], 3),
             labels: [X, Y]
-                .map(|k| Font::LABEL.wrap(&[&panel.x, &panel.y][k].label, size[k] + 20.0, 3)),
+                .map(|side| Font::LABEL.wrap(&panel.axis(side).label, size[side] + 20.0, 3)),
             names: [x_names, y_names],
             panel,
             rulers,
@@ -51,7 +51,9 @@ impl<'a> Frame<'a> {
 
     /// Leaves out what the panel to the left and the one below say already.
     pub fn share_axes(&mut self, left: Option<&Panel>, below: Option<&Panel>) {
-        if let Some(left) = left.filter(|left| left.y.label == self.panel.y.label) {
+        if let Some(left) = left
+            && left.y.label == self.panel.y.label
+        {
             self.labels[Y].clear();
             if Ruler::new(left, Y, self.size[Y]) == self.rulers[Y] && left.y == self.panel.y {
                 self.names[Y].clear();
@@ -68,7 +70,8 @@ impl<'a> Frame<'a> {
         let mut left = self.names_depth(Y) + if label(Y) > 0.0 { label(Y) + 5.0 } else { 0.0 };
         let mut right: f64 = 8.0;
         for (name, (share, _)) in self.names[X].iter().zip(&self.rulers[X].ticks) {
-            let (x, width) = (share * self.size[X], widest(name));
+            let x = share * self.size[X];
+            let width = widest(name);
             if self.slanted {
                 left = left.max(width * SLANT.to_radians().cos() - x);
             } else {
@@ -99,7 +102,7 @@ impl<'a> Frame<'a> {
         for (side, axis) in [(X, &self.panel.x), (Y, &self.panel.y)] {
             if !matches!(axis.scale, Scale::Categories(_)) {
                 let across = |share| [0.0, 1.0].map(|end| area.at(oriented(side, share, end)));
-                lines.extend(self.rulers[side].ticks.iter().map(|tick| across(tick.0)));
+                lines.extend(self.rulers[side].ticks.iter().map(|&(share, _)| across(share)));
             }
         }
         canvas.rules(&lines, GRID_LINE);
@@ -109,7 +112,10 @@ impl<'a> Frame<'a> {
         let [a, b, c, d] = area.corners();
         let mut rules = vec![vec![a, b, c, d, a]];
         for (side, [dx, dy]) in [(X, [0.0, TICK]), (Y, [-TICK, 0.0])] {
-            let feet = self.rulers[side].ticks.iter().map(|t| area.at(oriented(side, t.0, 0.0)));
+            let feet = self.rulers[side]
+                .ticks
+                .iter()
+                .map(|&(share, _)| area.at(oriented(side, share, 0.0)));
             rules.extend(feet.map(|[x, y]| vec![[x, y], [x + dx, y + dy]]));
         }
         canvas.rules(&rules, INK);
@@ -128,16 +134,17 @@ impl<'a> Frame<'a> {
 
     fn draw_names(&self, canvas: &mut Canvas, area: Rect) {
         let ending = Lettering::new(Font::SMALL, Anchor::End);
-        for (name, tick) in self.names[X].iter().zip(&self.rulers[X].ticks) {
-            let [x, y] = area.at([tick.0, 0.0]);
-            let lettering = match self.slanted {
-                true => Lettering { turn: SLANT, ..ending },
-                false => Lettering::new(Font::SMALL, Anchor::Middle),
+        for (name, &(share, _)) in self.names[X].iter().zip(&self.rulers[X].ticks) {
+            let [x, y] = area.at([share, 0.0]);
+            let lettering = if self.slanted {
+                Lettering { turn: SLANT, ..ending }
+            } else {
+                Lettering::new(Font::SMALL, Anchor::Middle)
             };
             canvas.lines(name, [x, y + TICK_GAP + 6.0], lettering);
         }
-        for (name, tick) in self.names[Y].iter().zip(&self.rulers[Y].ticks) {
-            let [x, y] = area.at([0.0, tick.0]);
+        for (name, &(share, _)) in self.names[Y].iter().zip(&self.rulers[Y].ticks) {
+            let [x, y] = area.at([0.0, share]);
             let rise = (name.len() as f64 - 1.0) / 2.0 * Font::SMALL.line_height();
             canvas.lines(name, [x - TICK_GAP, y - rise], ending);
         }

@@ -65,9 +65,12 @@ impl Rect {
 
     fn clip_segment(self, mut from: Point, mut to: Point) -> Option<[Point; 2]> {
         for side in 0..4 {
-            let (start, end) = (self.depths(from)[side], self.depths(to)[side]);
+            let start = self.depths(from)[side];
+            let end = self.depths(to)[side];
+            if start.is_nan() || end.is_nan() {
+                return None;
+            }
             match (start >= 0.0, end >= 0.0) {
-                _ if start.is_nan() || end.is_nan() => return None,
                 (false, false) => return None,
                 (false, true) => from = crossing(to, end, from, start),
                 (true, false) => to = crossing(from, start, to, end),
@@ -82,11 +85,14 @@ impl Rect {
         (0..4).fold(corners, |corners, side| {
             let mut kept = Vec::new();
             for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-                let (start, end) = (self.depths(from)[side], self.depths(to)[side]);
-                kept.extend((start >= 0.0).then_some(from));
-                kept.extend(
-                    ((start >= 0.0) != (end >= 0.0)).then(|| crossing(from, start, to, end)),
-                );
+                let start = self.depths(from)[side];
+                let end = self.depths(to)[side];
+                if start >= 0.0 {
+                    kept.push(from);
+                }
+                if (start >= 0.0) != (end >= 0.0) {
+                    kept.push(crossing(from, start, to, end));
+                }
             }
             kept
         })

@@ -40,7 +40,8 @@ impl Figure {
             |index: usize| Rect::sized([lefts[index % columns], tops[index / columns]], size);
 
         for (index, frame) in frames.iter().enumerate() {
-            let (area, rulers) = (area(index), &frame.rulers);
+            let area = area(index);
+            let rulers = &frame.rulers;
             frame.draw_grid(&mut canvas, area);
             Plot { canvas: &mut canvas, area, rulers, colours: &colours }.draw(frame.panel);
             frame.draw(&mut canvas, area);
@@ -53,12 +54,16 @@ impl Figure {
             width = width.max(colours.draw_bar(&mut canvas, right + MARGIN, ends));
         }
 
-        let free = (!frames.len().is_multiple_of(columns)).then(|| area(frames.len()));
-        let in_slot = free.and_then(|free| {
+        // The legend takes the place of a missing panel if it fits there, and else goes below.
+        let mut in_slot = None;
+        if !frames.len().is_multiple_of(columns) {
+            let free = area(frames.len());
             let room = [width - free.left - MARGIN, free.height()];
             let legend = Legend::new(self, &colours, room);
-            (legend.height() <= free.height()).then_some((legend, [free.left + MARGIN, free.top]))
-        });
+            if legend.height() <= free.height() {
+                in_slot = Some((legend, [free.left + MARGIN, free.top]));
+            }
+        }
         let (legend, corner) = in_slot.unwrap_or_else(|| {
             let left = lefts[0].min(60.0);
             (Legend::new(self, &colours, [width - left, 0.0]), [left, bottom + 6.0])
@@ -124,8 +129,8 @@ impl Figure {
         let subtitle = Lettering { colour: MUTED, ..Lettering::new(Font::SMALL, Anchor::Start) };
         let mut y = MARGIN;
         for (text, lettering, most) in [(&self.title, title, 3), (&self.subtitle, subtitle, 6)] {
-            let (lines, height) =
-                (lettering.font.wrap(text, width, most), lettering.font.line_height());
+            let lines = lettering.font.wrap(text, width, most);
+            let height = lettering.font.line_height();
             canvas.lines(&lines, [MARGIN, y + height / 2.0], lettering);
             y += lines.len() as f64 * height + if lines.is_empty() { 0.0 } else { 3.0 };
         }
@@ -146,10 +151,11 @@ fn stack(
     gap: f64,
 ) -> (Vec<f64>, f64) {
     let mut end = start - gap;
-    let starts = margins.map(|[before, after]| {
+    let mut starts = Vec::new();
+    for [before, after] in margins {
         let start = (end + gap + before).ceil();
+        starts.push(start);
         end = start + length + after;
-        start
-    });
-    (starts.collect(), end)
+    }
+    (starts, end)
 }

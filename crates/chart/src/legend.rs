@@ -35,10 +35,8 @@ impl Legend {
             .into_iter()
             .map(|(key, label)| (key, font(key).fit(label, room)))
             .collect();
-        let widths: Vec<f64> = entries
-            .iter()
-            .map(|(key, label)| key.map_or(0.0, |_| KEY_WIDTH + KEY_GAP) + font(*key).width(label))
-            .collect();
+        let widths: Vec<f64> =
+            entries.iter().map(|(key, label)| indent(*key) + font(*key).width(label)).collect();
         let columns = |rows: usize| -> Vec<f64> {
             widths.chunks(rows).map(|column| column.iter().copied().fold(0.0, f64::max)).collect()
         };
@@ -59,8 +57,11 @@ impl Legend {
         for (column, width) in self.entries.chunks(self.rows).zip(&self.column_widths) {
             for (row, (key, label)) in column.iter().enumerate() {
                 let y = top + (row as f64 + 0.5) * ROW_HEIGHT;
-                let indent = key.map_or(0.0, |_| KEY_WIDTH + KEY_GAP);
-                canvas.text(label, [left + indent, y], Lettering::new(font(*key), Anchor::Start));
+                canvas.text(
+                    label,
+                    [left + indent(*key), y],
+                    Lettering::new(font(*key), Anchor::Start),
+                );
                 if let Some(key) = key {
                     key.draw(canvas, Rect::sized([left, y - 6.0], [KEY_WIDTH, 12.0]));
                 }
@@ -111,6 +112,10 @@ impl Key {
     }
 }
 
+fn indent(key: Option<Key>) -> f64 {
+    if key.is_some() { KEY_WIDTH + KEY_GAP } else { 0.0 }
+}
+
 fn font(key: Option<Key>) -> Font {
     Font { bold: key.is_none(), ..Font::SMALL }
 }
@@ -120,11 +125,16 @@ fn entries<'a>(figure: &'a Figure, colours: &'a ColourMap) -> Vec<(Option<Key>, 
     let mut entries = Vec::new();
     if let Palette::Classes(names) = &colours.scale.palette {
         let heading = colours.scale.label.as_str();
-        entries.extend((!heading.is_empty()).then_some((None, heading)));
-        entries
-            .extend(names.iter().enumerate().map(|(k, name)| (swatch(class_colour(k)), &**name)));
+        if !heading.is_empty() {
+            entries.push((None, heading));
+        }
+        for (class, name) in names.iter().enumerate() {
+            entries.push((swatch(class_colour(class)), name.as_str()));
+        }
     }
-    entries.extend(colours.has_gaps.then_some((swatch(NO_DATA), "no data")));
+    if colours.has_gaps {
+        entries.push((swatch(NO_DATA), "no data"));
+    }
     for (key, label) in figure.panels.iter().flat_map(|panel| &panel.layers).filter_map(Key::of) {
         if !entries.contains(&(Some(key), label)) {
             entries.push((Some(key), label));

@@ -6,7 +6,8 @@
 //! ```
 //! use chart::{Axis, Cells, ColourScale, Figure, Overlay, Panel, contour};
 //!
-//! let (xs, ys) = (vec![0.0, 1.0, 2.0], vec![10.0, 20.0]);
+//! let xs = vec![0.0, 1.0, 2.0];
+//! let ys = vec![10.0, 20.0];
 //! let values = vec![0.1, 0.4, 0.9, 0.2, 0.7, f64::NAN];
 //! let paths = contour(&xs, &ys, &values, 0.5);
 //! let panel = Panel {

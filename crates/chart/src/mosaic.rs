@@ -36,7 +36,8 @@ impl Mosaic {
         for (row, y) in self.rows().zip(self.y.windows(2)) {
             let mut column = 0;
             for run in row.chunk_by(u8::eq) {
-                let (from, to) = (self.x[column], self.x[column + run.len()]);
+                let from = self.x[column];
+                let to = self.x[column + run.len()];
                 let [left, right, top, bottom] = [from, to, y[0], y[1]].map(Short);
                 *paths.entry(run[0]).or_default() +=
                     &format!("M{left} {top}H{right}V{bottom}H{left}Z");
@@ -51,7 +52,8 @@ impl Mosaic {
     }
 
     fn image(&self) -> String {
-        let (columns, rows) = (samples(&self.x), samples(&self.y));
+        let columns = samples(&self.x);
+        let rows = samples(&self.y);
         let stride = self.x.len() - 1;
         let cells = rows.iter().flat_map(|row| columns.iter().map(move |c| row * stride + c));
         let pixels: Vec<u8> = cells.map(|cell| self.shades[cell]).collect();
@@ -60,7 +62,9 @@ impl Mosaic {
         let [x, y, width, height] =
             [self.x[0], self.y[0], length(&self.x), length(&self.y)].map(Short);
         format!(
-            r#"<image x="{x}" y="{y}" width="{width}" height="{height}" preserveAspectRatio="none" image-rendering="optimizeSpeed" style="image-rendering:pixelated" href="data:image/png;base64,{}"/>"#,
+            "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" \
+             preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" \
+             style=\"image-rendering:pixelated\" href=\"data:image/png;base64,{}\"/>",
             BASE64_STANDARD.encode(png)
         )
     }
@@ -68,7 +72,8 @@ impl Mosaic {
     /// Fills opaque RGBA rows of `width` pixels, at `scale` pixels to the unit.
     pub fn paint(&self, pixels: &mut [[u8; 4]], width: usize, scale: f64) {
         let pixel = |edge: f64| (edge * scale).round() as usize;
-        let (left, right) = (pixel(self.x[0]), pixel(self.x[self.x.len() - 1]));
+        let left = pixel(self.x[0]);
+        let right = pixel(self.x[self.x.len() - 1]);
         let mut line = vec![[0; 4]; right];
         for (row, y) in self.rows().zip(self.y.windows(2)) {
             for (&shade, x) in row.iter().zip(self.x.windows(2)) {

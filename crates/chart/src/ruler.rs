@@ -31,10 +31,22 @@ struct Floor {
     below: f64,
 }
 
+impl Floor {
+    /// Names those of `values` that lie on it.
+    fn label(self, values: &[f64]) -> &'static str {
+        let sunk = values.iter().copied().filter(|&value| coordinate(value, true) < self.below);
+        match Span::around(sunk) {
+            Some(sunk) if sunk.high > 0.0 => "less",
+            Some(sunk) if sunk.low == 0.0 => "0",
+            _ => "≤ 0",
+        }
+    }
+}
+
 impl Ruler {
     /// The ruler of the panel's axis `side`, which is `length` units long.
     pub fn new(panel: &Panel, side: usize, length: f64) -> Self {
-        let axis = [&panel.x, &panel.y][side];
+        let axis = panel.axis(side);
         if let Scale::Categories(names) = &axis.scale {
             return Self::of_categories(names, side, length);
         }
@@ -46,7 +58,8 @@ impl Ruler {
         let data = data.unwrap_or(Span { low: 0.0, high: 1.0 });
         let opened = data.opened(log);
 
-        let most = (length / if side == X { 56.0 } else { 36.0 }) as usize + 1;
+        let tick_pitch = if side == X { 56.0 } else { 36.0 };
+        let most = (length / tick_pitch) as usize + 1;
         let gap = opened.length() / most.clamp(4, 10) as f64;
         let floor = (log && values.iter().any(|&value| value <= 0.0))
             .then_some(Floor { at: opened.low - gap, below: opened.low });
@@ -62,20 +75,15 @@ impl Ruler {
         let scaled = Span { low: floor.map_or(ruler.span.low, |f| f.below), ..ruler.span };
         let mut ticks = scaled.opened(log).ticks(log, most);
         if side == X {
-            let widest = ticks.iter().map(|tick| Font::SMALL.width(&tick.1)).fold(0.0, f64::max);
+            let widest =
+                ticks.iter().map(|(_, label)| Font::SMALL.width(label)).fold(0.0, f64::max);
             ticks = scaled.opened(log).ticks(log, most.min((length / (widest + 14.0)) as usize));
         }
         if let Some(floor) = floor {
-            let sunk = |value: &&f64| coordinate(**value, true) < floor.below;
-            let label = match Span::around(values.iter().filter(sunk).copied()) {
-                Some(sunk) if sunk.high > 0.0 => "less",
-                Some(sunk) if sunk.low == 0.0 => "0",
-                _ => "≤ 0",
-            };
-            ticks.insert(0, (floor.at, label.to_owned()));
+            ticks.insert(0, (floor.at, floor.label(&values).to_owned()));
         }
         ruler.ticks = ticks.into_iter().map(|(at, label)| (ruler.span.share(at), label)).collect();
-        ruler.ticks.retain(|tick| (-1e-6..=1.0 + 1e-6).contains(&tick.0));
+        ruler.ticks.retain(|(share, _)| (-1e-6..=1.0 + 1e-6).contains(share));
         ruler
     }
 
@@ -166,9 +174,8 @@ pub fn category_side(panel: &Panel) -> usize {
 
 /// The values that the axis `side` must hold.
 fn extent(panel: &Panel, layer: &Layer, side: usize) -> Vec<f64> {
-    let by_category = |count: usize, values: &[f64]| match side == category_side(panel) {
-        true => vec![-0.5, count as f64 - 0.5],
-        false => values.to_vec(),
+    let by_category = |count: usize, values: &[f64]| {
+        if side == category_side(panel) { vec![-0.5, count as f64 - 0.5] } else { values.to_vec() }
     };
     match layer {
         Layer::Cells(cells) => [&cells.xs, &cells.ys][side].clone(),
@@ -182,7 +189,9 @@ fn extent(panel: &Panel, layer: &Layer, side: usize) -> Vec<f64> {
         Layer::Intervals(all) => by_category(all.estimates.len(), all.estimates.as_flattened()),
         Layer::Bars(bars) => {
             let mut values = by_category(bars.values.len(), &bars.values);
-            values.extend(([&panel.x, &panel.y][side].scale != Scale::Log).then_some(0.0));
+            if panel.axis(side).scale != Scale::Log {
+                values.push(0.0);
+            }
             values
         }
     }

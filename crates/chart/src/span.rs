@@ -8,11 +8,14 @@ const LARGEST: f64 = 1e306;
 /// Where a value lies on a linear or logarithmic scale. Infinity and NaN stay as they are, and on a
 /// logarithmic scale everything up to 0 lies at −∞.
 pub fn coordinate(value: f64, log: bool) -> f64 {
-    match log {
-        _ if value.is_nan() || value == f64::INFINITY => value,
-        true if value > 0.0 => value.clamp(1.0 / LARGEST, LARGEST).log10(),
-        false if value.is_finite() => value.clamp(-LARGEST, LARGEST),
-        _ => f64::NEG_INFINITY,
+    if value.is_nan() || value == f64::INFINITY {
+        value
+    } else if log && value > 0.0 {
+        value.clamp(1.0 / LARGEST, LARGEST).log10()
+    } else if !log && value.is_finite() {
+        value.clamp(-LARGEST, LARGEST)
+    } else {
+        f64::NEG_INFINITY
     }
 }
 
@@ -33,7 +36,7 @@ impl Span {
     /// The span of a range that a caller fixed, unless it has no place on the scale.
     pub fn fixed(range: Option<[f64; 2]>, log: bool) -> Option<Self> {
         let ends = range?.map(|end| coordinate(end, log));
-        Self::around(ends).filter(|_| ends.iter().all(|end| end.is_finite()))
+        if ends.iter().all(|end| end.is_finite()) { Self::around(ends) } else { None }
     }
 
     pub fn join(self, other: Self) -> Self {
@@ -50,12 +53,16 @@ impl Span {
 
     /// The span, widened if it is too short to hold ticks.
     pub fn opened(self, log: bool) -> Self {
+        if log {
+            return if self.length() < 1e-10 { self.padded(0.5) } else { self };
+        }
         let size = self.low.abs().max(self.high.abs());
-        match log {
-            true if self.length() < 1e-10 => self.padded(0.5),
-            false if size < 1e-290 => self.padded(1.0),
-            false if self.length() < 1e-10 * size => self.padded(0.1 * size),
-            _ => self,
+        if size < 1e-290 {
+            self.padded(1.0)
+        } else if self.length() < 1e-10 * size {
+            self.padded(0.1 * size)
+        } else {
+            self
         }
     }
 

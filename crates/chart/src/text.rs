@@ -32,10 +32,10 @@ impl Font {
     /// tend to differ, around an ellipsis.
     pub fn fit(self, text: &str, room: f64) -> String {
         let letters: Vec<(char, f64)> = self.advances(text).collect();
-        let width: f64 = letters.iter().map(|letter| letter.1).sum();
+        let width: f64 = letters.iter().map(|(_, advance)| advance).sum();
         let letters = letters.iter();
         if width <= room {
-            return letters.map(|letter| letter.0).collect();
+            return letters.map(|(letter, _)| letter).collect();
         }
         let room = room - self.width("…");
         let head = fitting(letters.clone(), 0.65 * room);
@@ -63,7 +63,8 @@ impl Font {
         static FACES: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
             font_files().map(|file| FontRef::new(file).expect("the embedded font is valid"))
         });
-        let face = &FACES[usize::from(self.bold)];
+        let [regular, bold] = &*FACES;
+        let face = if self.bold { bold } else { regular };
         let glyphs = face.charmap();
         let metrics = face.glyph_metrics(Size::new(self.size as f32), LocationRef::default());
         printable(text).map(move |letter| {
@@ -82,11 +83,16 @@ pub fn font_files() -> [&'static [u8]; 2] {
 }
 
 fn fitting<'a>(letters: impl Iterator<Item = &'a (char, f64)>, mut room: f64) -> Vec<char> {
-    let fits = letters.take_while(|letter| {
-        room -= letter.1;
-        room >= 0.0
-    });
-    fits.map(|letter| letter.0).collect()
+    let mut kept = Vec::new();
+    for &(letter, advance) in letters {
+        room -= advance;
+        let fits = room >= 0.0;
+        if !fits {
+            break;
+        }
+        kept.push(letter);
+    }
+    kept
 }
 
 /// XML has no way to write most control characters, so they show as the replacement character.

@@ -18,12 +18,14 @@ pub fn linear(low: f64, high: f64, most: usize) -> Ticks {
     let values: Vec<f64> = points.iter().map(|point| (point + origin) * unit).collect();
     let last_digit = decade((points[1] - points[0]) * unit);
     let largest = values.iter().fold(0.0, |largest, value| value.abs().max(largest));
-    let label = |value: f64| match value {
-        _ if value.abs() < 1e-3 * unit => "0".to_owned(),
-        _ if (1e-3..1e6).contains(&largest) => {
+    let label = |value: f64| {
+        if value.abs() < 1e-3 * unit {
+            "0".to_owned()
+        } else if (1e-3..1e6).contains(&largest) {
             format!("{value:.*}", (-last_digit).max(0) as usize).replace('-', "−")
+        } else {
+            scientific(value, (decade(value) - last_digit).max(0) as usize)
         }
-        _ => scientific(value, (decade(value) - last_digit).max(0) as usize),
     };
     values.into_iter().map(|value| (value, label(value))).collect()
 }
@@ -47,9 +49,12 @@ pub fn logarithmic(low: f64, high: f64, most: usize) -> Ticks {
         _ => decades.into_iter().find(|values| values.len() <= most.max(4)).unwrap_or_default(),
     };
     let plain = values.iter().all(|value| (-3..=4).contains(&decade(*value)));
-    let label = |value: f64| match plain {
-        true => format!("{value:.*}", (-decade(value)).max(0) as usize),
-        false => scientific(value, 0),
+    let label = |value: f64| {
+        if plain {
+            format!("{value:.*}", (-decade(value)).max(0) as usize)
+        } else {
+            scientific(value, 0)
+        }
     };
     values.into_iter().map(|value| (value, label(value))).collect()
 }

@@ -55,11 +55,14 @@ impl Maker {
     }
 
     fn layer(&mut self) -> Layer {
-        let (label, series, ids) =
-            ("label".to_owned(), self.0.random::<u32>() as usize, vec![1, 2]);
+        let label = "label".to_owned();
+        let series = self.0.random::<u32>() as usize;
+        let ids = vec![1, 2];
         match self.0.random_range(0..7) {
             0 => {
-                let (xs, ys, values) = (self.list(), self.list(), self.rows::<3>().concat());
+                let xs = self.list();
+                let ys = self.list();
+                let values = self.rows::<3>().concat();
                 Cells { xs, ys, values, ids: vec![Some(1)], texts: vec![label, String::new()] }
                     .into()
             }
@@ -67,7 +70,8 @@ impl Maker {
             2 => {
                 let [width] = self.numbers();
                 let style = Some(Style { colour: [0; 3], width, dashed: true });
-                let (paths, band) = (vec![self.rows()], self.rows());
+                let paths = vec![self.rows()];
+                let band = self.rows();
                 let (markers, step) = self.0.random();
                 Line { label, series, style, paths, band, markers, ids, step }.into()
             }

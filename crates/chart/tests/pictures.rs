@@ -147,7 +147,9 @@ fn an_overlay_is_clipped_and_leaves_the_axes_alone() {
     let bare = plain(vec![map()]);
     let drawing = plain(vec![Overlay { paths, ..Overlay::default() }.into(), map()]);
     assert_eq!(drawing.hotspots, bare.hotspots);
-    let (before, after, [x, y]) = (pixels(&bare), pixels(&drawing), centres(&bare)[0]);
+    let before = pixels(&bare);
+    let after = pixels(&drawing);
+    let [x, y] = centres(&bare)[0];
     assert_eq!(colour_at(&after, x, y), [0xe0, 0x1b, 0x1b]);
     let Hotspots::Grid { x: edges, .. } = &bare.hotspots[0] else { panic!("expected a grid") };
     let changed =
@@ -160,7 +162,8 @@ fn an_overlay_is_clipped_and_leaves_the_axes_alone() {
 
 #[test]
 fn bars_reach_their_values_either_way_up() {
-    let (names, values) = (Axis::categories("", vec!["a".into(), "b".into()]), Axis::linear(""));
+    let names = Axis::categories("", vec!["a".into(), "b".into()]);
+    let values = Axis::linear("");
     let bars = Bars { values: vec![2.0, 5.0], ..Bars::default() };
     let probes = [[0.0, 1.9], [0.0, 2.1], [1.0, 0.1], [1.0, 4.9]];
     for sideways in [false, true] {
@@ -209,9 +212,11 @@ fn long_labels_stay_on_the_page() {
         let panels = [(names(), Axis::log(&label)), (Axis::linear(&label), names())];
         for (x, y) in panels {
             let panel = Panel { title: label.clone(), x, y, layers: layers.clone() };
-            let (subtitle, colour) = (label.clone(), Some(ColourScale::sequential(&label)));
+            let subtitle = label.clone();
+            let colour = Some(ColourScale::sequential(&label));
             let drawing = Figure { subtitle, colour, ..Figure::new(&label, vec![panel]) }.render();
-            let (picture, [width, height]) = (pixels(&drawing), drawing.size);
+            let picture = pixels(&drawing);
+            let [width, height] = drawing.size;
             assert!(width < 1000.0 && height < 1000.0);
             for share in (0..2000).map(|k| f64::from(k) / 2000.0) {
                 let (x, y) = (share * width, share * height);

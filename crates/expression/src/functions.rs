@@ -79,7 +79,8 @@ impl Function {
         if matches!(self, Atan2 | Max | Min | Mod | Pow) { 2 } else { 1 }
     }
 
-    /// The value at one point, with the same bits on every platform. Of one argument, `b` is unused.
+    /// The value at one point, with the same bits on every platform. A function of one argument
+    /// ignores `b`.
     pub fn of_numbers(self, a: f64, b: f64) -> f64 {
         match self {
             Abs => a.abs(),

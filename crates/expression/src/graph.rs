@@ -160,7 +160,8 @@ impl Graph {
             }
             (Function::Abs, Computed(a), _) => self.unary(Op::Abs, a, 1.0),
             _ => {
-                let (b, a) = (b.map(|b| self.computed(b)), Some(self.computed(a)));
+                let b = b.map(|b| self.computed(b));
+                let a = Some(self.computed(a));
                 self.push(Node { op: Op::Call(function), a, b, s: 1.0, t: NO_OFFSET })
             }
         })
@@ -181,8 +182,10 @@ impl Graph {
 
     /// a·s
     fn scale(&mut self, a: Id, s: f64) -> Id {
+        if s == 1.0 {
+            return a;
+        }
         match self.scaled(a) {
-            _ if s == 1.0 => a,
             Some(node) if node.s.abs() == 1.0 || s == -1.0 => {
                 self.push(Node { s: node.s * s, ..node })
             }
@@ -234,7 +237,8 @@ impl Graph {
     }
 
     fn node(&self, id: Id) -> Option<Node> {
-        Some(self.nodes[(id as usize).checked_sub(self.dims)?])
+        let position = (id as usize).checked_sub(self.dims)?;
+        Some(self.nodes[position])
     }
 
     fn computed(&mut self, value: Value) -> Id {

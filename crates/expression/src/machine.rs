@@ -62,9 +62,11 @@ impl Program {
     /// Fills tiles with the blocks in which some value is wanted.
     #[inline(always)]
     fn each_tile<S: Simd>(&self, simd: S, mut operands: Operands<'_>) {
-        let (mut tile, mut filled) = ([0; TILE], 0);
+        let mut tile = [0; TILE];
+        let mut filled = 0;
         let blocks = operands.wanted.len() / S::f64s::LEN;
         for (block, wanted) in operands.wanted.chunks_exact(S::f64s::LEN).enumerate() {
+            // Without a branch: a block that is not wanted is overwritten by the next.
             tile[filled] = block;
             filled += usize::from(!load(simd, wanted).is_nan().all_true());
             if filled == TILE || (block + 1 == blocks && filled > 0) {
@@ -135,7 +137,8 @@ impl Program {
             if let Some(source) = step.load {
                 each!(source, |_, b| b);
             }
-            let (s, t) = (splat(simd, step.s), splat(simd, step.t));
+            let s = splat(simd, step.s);
+            let t = splat(simd, step.t);
             match step.op {
                 Op::Constant => each!(|_| s),
                 Op::Affine => each!(|a| a * s + t),

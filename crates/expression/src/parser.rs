@@ -30,10 +30,17 @@ struct Parser<'a> {
     tokens: &'a [Token<'a>],
     next: usize,
     depth: usize,
-    /// The indices in scope, outermost first, and how often each has been used so far.
-    indices: Vec<(&'a str, usize)>,
+    /// The indices in scope, outermost first.
+    indices: Vec<Index<'a>>,
     /// How often x has been used so far.
     coordinates: usize,
+}
+
+/// The index of a sum or a product.
+struct Index<'a> {
+    name: &'a str,
+    /// How often it has been used so far.
+    uses: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -41,9 +48,16 @@ impl<'a> Parser<'a> {
         &self.tokens[self.next]
     }
 
+    fn is_at(&self, symbol: char) -> bool {
+        self.peek().kind == Kind::Symbol(symbol)
+    }
+
+    /// Moves past `symbol` if it comes next, and tells whether it did.
     fn eat(&mut self, symbol: char) -> bool {
-        let found = self.peek().kind == Kind::Symbol(symbol);
-        self.next += usize::from(found);
+        let found = self.is_at(symbol);
+        if found {
+            self.next += 1;
+        }
         found
     }
 
@@ -52,7 +66,7 @@ impl<'a> Parser<'a> {
     }
 
     fn index_uses(&self) -> usize {
-        self.indices.iter().map(|(_, uses)| uses).sum()
+        self.indices.iter().map(|index| index.uses).sum()
     }
 
     fn sum(&mut self) -> Parsed {
@@ -64,8 +78,10 @@ impl<'a> Parser<'a> {
     }
 
     fn chain(&mut self, operators: [(char, Operator); 2], part: fn(&mut Self) -> Parsed) -> Parsed {
-        let (first, mut rest) = (part(self)?, Vec::new());
-        while let Some(&(_, operator)) = operators.iter().find(|(symbol, _)| self.eat(*symbol)) {
+        let first = part(self)?;
+        let mut rest = Vec::new();
+        while let Some(&(_, operator)) = operators.iter().find(|(symbol, _)| self.is_at(*symbol)) {
+            self.next += 1;
             rest.push((operator, part(self)?));
         }
         Ok(if rest.is_empty() { first } else { Expr::Chain(Box::new(first), rest) })
@@ -115,8 +131,8 @@ impl<'a> Parser<'a> {
     }
 
     fn named(&mut self, name: &str, token: &Token<'_>) -> Parsed {
-        if let Some(level) = self.indices.iter().position(|(index, _)| *index == name) {
-            self.indices[level].1 += 1;
+        if let Some(level) = self.indices.iter().position(|index| index.name == name) {
+            self.indices[level].uses += 1;
             return Ok(Expr::Index(level));
         }
         match name {
@@ -150,13 +166,15 @@ impl<'a> Parser<'a> {
     }
 
     fn subscript(&mut self) -> Parsed<Subscript> {
-        let (column, coordinates, uses) = (self.peek().column, self.coordinates, self.index_uses());
+        let column = self.peek().column;
+        let coordinates_before = self.coordinates;
+        let uses_before = self.index_uses();
         let expr = Box::new(self.sum()?);
-        if self.coordinates > coordinates {
+        if self.coordinates > coordinates_before {
             let message = "an index cannot depend on x; use numbers, `n` and the index of a sum";
             return Err(Error::new(column, message));
         }
-        Ok(Subscript { expr, column, varies: self.index_uses() > uses })
+        Ok(Subscript { expr, column, varies: self.index_uses() > uses_before })
     }
 
     fn open_call(&mut self, name: &Token<'_>) -> Parsed<&'a Token<'a>> {
@@ -182,7 +200,8 @@ impl<'a> Parser<'a> {
     }
 
     fn series(&mut self, operator: Operator, name: &Token<'_>) -> Parsed {
-        let (start, uses) = (self.next - 1, self.index_uses());
+        let start = self.next - 1;
+        let uses_before = self.index_uses();
         let opening = self.open_call(name)?;
         let (index, range) = match &self.tokens[self.next..] {
             [Token { kind: Kind::Name(index), .. }, Token { kind: Kind::Symbol('='), .. }, ..] => {
@@ -191,7 +210,7 @@ impl<'a> Parser<'a> {
             }
             _ => ("i", None),
         };
-        let in_use = self.indices.iter().any(|(outer, _)| *outer == index);
+        let in_use = self.indices.iter().any(|outer| outer.name == index);
         if in_use || hints::known_names().any(|known| known == index) {
             let message = format!(
                 "`{index}` has a meaning here already; give this index another name, as in \
@@ -200,16 +219,17 @@ impl<'a> Parser<'a> {
             );
             return Err(Error::new(name.column, message));
         }
-        self.indices.push((index, 0));
+        self.indices.push(Index { name: index, uses: 0 });
         let term = self.sum()?;
         self.indices.pop();
-        if self.peek().kind == Kind::Symbol(',') {
+        if self.is_at(',') {
             return Err(hints::bad_range(name, self.peek()));
         }
         self.close(opening, ')')?;
         let text = self.tokens[start..self.next].iter().map(|token| token.text);
-        let identity = (self.index_uses() == uses).then(|| text.collect());
-        let (index, column) = (index.to_owned(), name.column);
+        let identity = (self.index_uses() == uses_before).then(|| text.collect());
+        let index = index.to_owned();
+        let column = name.column;
         Ok(Expr::Series(Box::new(Series { operator, index, range, term, column, identity })))
     }
 

@@ -5,25 +5,49 @@ use crate::machine::{Program, Step};
 
 pub fn schedule(nodes: &[Node], result: Id, dims: usize) -> Program {
     let mut steps = steps_on_ids(nodes, result, dims);
-    let ids = dims + nodes.len();
 
     // Backwards, a value takes a row at its last use and frees it where it is computed.
-    let mut row_of: Vec<Option<u32>> =
-        (0..ids).map(|id| (id < dims).then_some(id as u32)).collect();
-    let (mut rows, mut free) = (dims as u32, Vec::new());
+    let mut rows = Rows::new(dims, nodes.len());
     for step in steps.iter_mut().rev() {
-        step.store = step.store.and_then(|id| row_of[id as usize]);
-        free.extend(step.store);
-        for id in step.load.iter_mut().chain([&mut step.operand]) {
-            *id = *row_of[*id as usize].get_or_insert_with(|| {
-                free.pop().unwrap_or_else(|| {
-                    rows += 1;
-                    rows - 1
-                })
-            });
-        }
+        step.store = step.store.and_then(|id| rows.release(id));
+        step.load = step.load.map(|id| rows.claim(id));
+        step.operand = rows.claim(step.operand);
     }
-    Program { steps, rows: rows as usize }
+    Program { steps, rows: rows.count as usize }
+}
+
+/// Which value waits in which row.
+struct Rows {
+    of_value: Vec<Option<u32>>,
+    free: Vec<u32>,
+    count: u32,
+}
+
+impl Rows {
+    /// The coordinates have the first rows.
+    fn new(dims: usize, nodes: usize) -> Self {
+        let mut of_value: Vec<_> = (0..dims as u32).map(Some).collect();
+        of_value.resize(dims + nodes, None);
+        Self { of_value, free: Vec::new(), count: dims as u32 }
+    }
+
+    /// The value's row, which it is given if it has none.
+    fn claim(&mut self, id: Id) -> u32 {
+        if let Some(row) = self.of_value[id as usize] {
+            return row;
+        }
+        let row = self.free.pop().unwrap_or(self.count);
+        self.count = self.count.max(row + 1);
+        self.of_value[id as usize] = Some(row);
+        row
+    }
+
+    /// Frees the value's row, if it has one.
+    fn release(&mut self, id: Id) -> Option<u32> {
+        let row = self.of_value[id as usize]?;
+        self.free.push(row);
+        Some(row)
+    }
 }
 
 /// The steps that lead to `result`, which name values by their ids and not yet by their rows.
@@ -38,15 +62,19 @@ fn steps_on_ids(nodes: &[Node], result: Id, dims: usize) -> Vec<Step> {
         }
     }
 
+    let mut steps = Vec::new();
     let mut held = None;
-    let step = |(id, &Node { op, a, b, s, t }): (Id, &Node)| {
+    for (id, &Node { op, a, b, s, t }) in (dims as Id..).zip(nodes) {
+        if !needed[id as usize] {
+            continue;
+        }
         let (op, a, b) = match op.mirrored() {
             Some(mirrored) if b == held => (mirrored, b, a),
             _ => (op, a, b),
         };
-        let load = a.filter(|_| a != held);
+        let load = if a == held { None } else { a };
+        steps.push(Step { load, op, operand: b.unwrap_or(0), s, t, store: Some(id) });
         held = Some(id);
-        Step { load, op, operand: b.unwrap_or(0), s, t, store: held }
-    };
-    (dims as Id..).zip(nodes).filter(|(id, _)| needed[*id as usize]).map(step).collect()
+    }
+    steps
 }

@@ -48,7 +48,8 @@ pub fn split(mut text: &str) -> Result<Vec<Token<'_>>, Error> {
         let message = format!("the formula is over {limit} characters long; shorten it with `sum`");
         return Err(Error::new(limit + 1, message));
     }
-    let (mut tokens, mut column) = (Vec::new(), 1);
+    let mut tokens = Vec::new();
+    let mut column = 1;
     while let Ok((kind, taken)) = token.with_taken().parse_next(&mut text) {
         if !matches!(kind, Kind::Symbol(' ')) {
             tokens.push(Token { kind, text: taken, column });

@@ -8,8 +8,13 @@ use crate::{Error, MAX_COST};
 
 /// The operations of `root`, and which of them is its value.
 pub fn unroll(root: &Expr, dims: usize) -> Result<(Vec<Node>, Id), Error> {
-    let (graph, finished) = (Graph::new(dims), HashMap::new());
-    let mut unroller = Unroller { graph, dims, enclosing: Vec::new(), finished, cost: 0 };
+    let mut unroller = Unroller {
+        graph: Graph::new(dims),
+        dims,
+        enclosing: Vec::new(),
+        finished: HashMap::new(),
+        cost: 0,
+    };
     let value = unroller.value(root).map_err(Stop::into_error)?;
     Ok(unroller.graph.finish(value))
 }
@@ -31,7 +36,8 @@ impl Stop {
             Self::Outside { column, subscript, place } => {
                 let fix = if subscript < 1.0 { "coordinates count from 1" } else { "raise `dims`" };
                 let message = format!(
-                    "there is no `x[{subscript}]` with {place}; {fix}, or change the index or its range"
+                    "there is no `x[{subscript}]` with {place}; {fix}, or change the index or its \
+                     range"
                 );
                 Error::new(column, message)
             }
@@ -81,14 +87,14 @@ impl<'a> Unroller<'a> {
 
     fn spend(&mut self, cost: usize) -> Result<(), Stop> {
         self.cost += cost;
-        let (limit, dims) = (MAX_COST, self.dims);
-        if self.cost.max(self.graph.len()) <= limit {
+        if self.cost.max(self.graph.len()) <= MAX_COST {
             return Ok(());
         }
         let column = self.enclosing.first().map_or(1, |(series, _)| series.column);
         let message = format!(
-            "written out for n = {dims}, this has over {limit} operations; lower `dims`, or \
-             shorten its ranges"
+            "written out for n = {}, this has over {MAX_COST} operations; lower `dims`, or \
+             shorten its ranges",
+            self.dims
         );
         Err(Stop::Error(Error::new(column, message)))
     }
@@ -142,7 +148,8 @@ impl<'a> Unroller<'a> {
             Some([first, last]) => (self.whole(first)?, self.whole(last)?),
             None => (1.0, self.dims as f64),
         };
-        let (mut total, mut first_left_out) = (None, None);
+        let mut total = None;
+        let mut first_left_out = None;
         for step in 0..(last - first + 1.0) as u64 {
             self.enclosing.push((series, first + step as f64));
             let term = self.value(&series.term);
@@ -160,7 +167,8 @@ impl<'a> Unroller<'a> {
         }
         match (total, first_left_out) {
             (Some(total), _) => Ok(total),
-            (None, None) => Ok(Value::Known(f64::from(series.operator == Operator::Multiply))),
+            (None, None) if series.operator == Operator::Multiply => Ok(Value::Known(1.0)),
+            (None, None) => Ok(Value::Known(0.0)),
             (None, Some(stop)) => {
                 let cause = stop.into_error().message;
                 let message = format!("no i keeps every index valid: {cause}");

@@ -63,10 +63,9 @@ impl Folds {
     pub fn split(&self, fold: usize) -> (Vec<usize>, Vec<usize>) {
         let inside = &self.members[fold];
         let outside = (0..self.rows.len()).filter(|at| inside.binary_search(at).is_err());
-        (
-            outside.map(|at| self.rows[at]).collect(),
-            inside.iter().map(|&at| self.rows[at]).collect(),
-        )
+        let train = outside.map(|at| self.rows[at]).collect();
+        let test = inside.iter().map(|&at| self.rows[at]).collect();
+        (train, test)
     }
 
     pub(crate) fn members(&self) -> &[Vec<usize>] {
@@ -74,8 +73,8 @@ impl Folds {
     }
 }
 
-/// `size` of `rows` (all, if there are no more), in their order. Classes keep their shares as nearly
-/// as can be, except that each gets one row before any gets two.
+/// `size` of `rows` (all, if there are no more), in their order. Classes keep their shares as
+/// nearly as can be, except that each gets one row before any gets two.
 pub fn stratified_sample(table: &Table, rows: &[usize], size: usize, seed: Seed) -> Vec<usize> {
     // Sainte-Laguë's method: a class's kth row has the priority (k + ½) / its size.
     let mut queue: Vec<(f64, usize)> = Vec::with_capacity(rows.len());
@@ -98,6 +97,8 @@ fn shuffled_classes(table: &Table, rows: &[usize], seed: Seed) -> Vec<Vec<usize>
     }
     classes.sort_by_key(|class| class.first().copied());
     let mut rng = seed.rng();
-    classes.iter_mut().for_each(|class| class.shuffle(&mut rng));
+    for class in &mut classes {
+        class.shuffle(&mut rng);
+    }
     classes
 }

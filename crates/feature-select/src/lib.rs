@@ -15,7 +15,9 @@
 //! let noise = (0..60).map(|row| f64::from(row / 2)).collect();
 //! let table = Table::from_columns(vec![signal, noise], &labels)?;
 //!
-//! let (order, svm, cancel) = (FoldOrder::Shuffled(Seed(1)), Svm::default(), AtomicBool::new(false));
+//! let order = FoldOrder::Shuffled(Seed(1));
+//! let svm = Svm::default();
+//! let cancel = AtomicBool::new(false);
 //! let (train, test) = Folds::new(&table, &table.all_rows(), 5, order)?.split(0);
 //! let scorer = Scorer::new(&table, Folds::new(&table, &train, 10, order)?, svm);
 //! assert_eq!(scorer.score(&[true, false], &cancel)?, 48);

@@ -31,10 +31,12 @@ impl Memo {
     ) -> Result<usize, E> {
         let entry = self.entry(mask);
         let mut score = lock(&entry);
-        match *score {
-            Some(known) => Ok(known),
-            None => Ok(*score.insert(compute()?)),
+        if let Some(known) = *score {
+            return Ok(known);
         }
+        let computed = compute()?;
+        *score = Some(computed);
+        Ok(computed)
     }
 
     fn entry(&self, mask: &[bool]) -> Entry {
@@ -71,7 +73,9 @@ mod tests {
 
     #[test]
     fn threads_compute_each_mask_once() {
-        let (memo, calls, start) = (Memo::new(70, 1 << 20), AtomicUsize::new(0), Barrier::new(4));
+        let memo = Memo::new(70, 1 << 20);
+        let calls = AtomicUsize::new(0);
+        let start = Barrier::new(4);
         std::thread::scope(|scope| {
             for _ in 0..4 {
                 scope.spawn(|| {

@@ -97,7 +97,8 @@ fn the_best_masks_have_the_known_counts() {
         ("heart.dat", options("14"), 232),
     ] {
         let table = read(file, &options);
-        let (score, features) = (scorer(&table), table.features().len());
+        let score = scorer(&table);
+        let features = table.features().len();
         let mask = |bits: u32| (0..features).map(|at| bits >> at & 1 == 1).collect::<Vec<_>>();
         let best = (1..1 << features).map(|bits| score(&mask(bits))).max().unwrap();
 

@@ -54,7 +54,8 @@ impl Names {
         }
     }
 
-    /// The column that `wanted` names, or failing that numbers. `#3` and `name#3` are always numbers.
+    /// The column that `wanted` names, or failing that numbers. `#3` and `name#3` are always
+    /// numbers.
     pub fn find(&self, wanted: &str) -> Result<usize, Error> {
         let wanted = wanted.trim();
         let width = self.len();

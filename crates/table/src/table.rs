@@ -65,7 +65,8 @@ impl Table {
         }
         for (column, values) in (1..).zip(&columns) {
             if values.len() != labels.len() {
-                let (values, labels) = (count(values.len(), "value"), count(labels.len(), "label"));
+                let values = count(values.len(), "value");
+                let labels = count(labels.len(), "label");
                 let message =
                     format!("column {column} has {values} for {labels}; give one for each");
                 return Err(Error::new(message));
@@ -132,11 +133,13 @@ impl Table {
         Ok(mask)
     }
 
-    /// What the user should be told: what was left out or imputed, and which classes have fewer rows
-    /// than there are `folds`.
+    /// What the user should be told: what was left out or imputed, and which classes have fewer
+    /// rows than there are `folds`.
     pub fn notes(&self, folds: usize) -> Vec<String> {
         let mut sizes = vec![0; self.classes.len()];
-        self.labels.iter().for_each(|&label| sizes[label] += 1);
+        for &label in &self.labels {
+            sizes[label] += 1;
+        }
         let rare = self.classes.iter().zip(sizes).filter(|&(_, size)| size < folds);
         let rare =
             some_of(rare.map(|(name, size)| format!("{} ({})", quoted(name), count(size, "row"))));

@@ -20,7 +20,7 @@ impl Plot<'_> {
                 marker.fill = colours.colour(dots.values.get(index).copied().unwrap_or(f64::NAN));
                 marker.edge = Some(MUTED);
             }
-            Marker { edge: marker.edge.filter(|_| radius > 2.5), ..marker }
+            if radius > 2.5 { marker } else { Marker { edge: None, ..marker } }
         };
         self.markers(&dots.points, &dots.ids, marker);
     }
@@ -66,9 +66,13 @@ impl Plot<'_> {
     fn markers(&mut self, points: &[Point], ids: &[u32], marker: impl Fn(usize) -> Marker) {
         // A marker that a later one all but covers is left out, which limits the size of the SVG.
         let mut taken = HashSet::new();
-        let mut shown = self.visible(points);
-        shown.reverse();
-        shown.retain(|(_, at)| taken.insert(at.map(|length| length as i64)));
+        let mut shown = Vec::new();
+        for (index, at) in self.visible(points).into_iter().rev() {
+            let is_uncovered = taken.insert(at.map(|length| length as i64));
+            if is_uncovered {
+                shown.push((index, at));
+            }
+        }
         for (index, at) in shown.into_iter().rev() {
             self.canvas.marker(at, marker(index));
         }

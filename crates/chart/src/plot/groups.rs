@@ -3,7 +3,7 @@
 use super::area::Plot;
 use crate::frame::oriented;
 use crate::geometry::Point;
-use crate::ruler::X;
+use crate::ruler::{X, Y};
 use crate::style::{Colour, INK, Marker, Pen, series_colour, tint};
 use crate::{Bars, Boxes, Intervals, Layer, Panel};
 
@@ -87,7 +87,8 @@ impl Plot<'_> {
     fn arrow(&mut self, slot: Slot, category: usize, value: f64, colour: Colour) {
         let at = self.spot(slot, category, value);
         if !value.is_nan() && !self.area.contains(at) {
-            let (tip, along) = (self.area.clamp(at), 1 - slot.side);
+            let tip = self.area.clamp(at);
+            let along = if slot.side == X { Y } else { X };
             let mut base = tip;
             base[along] -= 7f64.copysign(at[along] - tip[along]);
             let [left, right] = self.beside(slot, base, 4.0);

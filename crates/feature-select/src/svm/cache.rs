@@ -20,15 +20,22 @@ pub struct Kernel {
     /// A row for each slot.
     storage: Vec<Block<f32>>,
     slot_of: Vec<usize>,
-    /// The point in each slot and when it was last asked for. Empty if the matrix is whole.
-    slots: Vec<(usize, u64)>,
+    /// Empty if the matrix is whole.
+    slots: Vec<Slot>,
     clock: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Slot {
+    point: usize,
+    last_used: u64,
 }
 
 impl Kernel {
     /// Forgets all rows, after `points` has changed.
     pub fn reset(&mut self, svm: &Svm, cancel: &AtomicBool) -> Result<(), Cancelled> {
-        let (count, blocks) = (self.points.weights.len(), self.points.blocks());
+        let count = self.points.weights.len();
+        let blocks = self.points.blocks();
         let slots = (svm.memory / (blocks * size_of::<Block<f32>>())).clamp(TOGETHER, count);
         if self.storage.len() < slots * blocks {
             // Freed first, so that the old and the new are never held together.
@@ -39,14 +46,16 @@ impl Kernel {
         self.slots.clear();
         if slots < count {
             self.slot_of.resize(count, ABSENT);
-            self.slots.resize(slots, (ABSENT, 0));
+            self.slots.resize(slots, Slot { point: ABSENT, last_used: 0 });
             return Ok(());
         }
         self.slot_of.extend(0..count);
         for first in (0..count).step_by(TOGETHER).filter(|&first| self.points.weights[first] > 0) {
             check(cancel)?;
             let out = &mut self.storage[first * blocks..];
-            dispatch!(svm.level, simd => kernel::rows::<_, TOGETHER>(simd, &self.points, first, out));
+            dispatch!(svm.level, simd => {
+                kernel::rows::<_, TOGETHER>(simd, &self.points, first, out)
+            });
         }
         Ok(())
     }
@@ -72,14 +81,15 @@ impl Kernel {
         self.clock += 1;
         if self.slot_of[point] == ABSENT {
             // The search costs less than the row, which has more entries than there are slots.
-            let oldest = (0..self.slots.len()).min_by_key(|&slot| self.slots[slot].1).unwrap_or(0);
-            if let Some(evicted) = self.slot_of.get_mut(self.slots[oldest].0) {
+            let oldest =
+                (0..self.slots.len()).min_by_key(|&slot| self.slots[slot].last_used).unwrap_or(0);
+            if let Some(evicted) = self.slot_of.get_mut(self.slots[oldest].point) {
                 *evicted = ABSENT;
             }
             self.slot_of[point] = oldest;
             let out = &mut self.storage[oldest * self.points.blocks()..];
             dispatch!(level, simd => kernel::rows::<_, 1>(simd, &self.points, point, out));
         }
-        self.slots[self.slot_of[point]] = (point, self.clock);
+        self.slots[self.slot_of[point]] = Slot { point, last_used: self.clock };
     }
 }

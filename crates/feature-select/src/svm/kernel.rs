@@ -19,7 +19,8 @@ pub fn rows<S: Simd, const R: usize>(
     first: usize,
     out: &mut [Block<f32>],
 ) {
-    let (blocks, features) = (points.blocks(), points.features());
+    let blocks = points.blocks();
+    let features = points.features();
     let split =
         |block: usize| points.coordinates[block * features..][..features].split_at(points.numbers);
     let (own_numbers, own_text) = split(first / BLOCK);
@@ -36,7 +37,8 @@ pub fn rows<S: Simd, const R: usize>(
             }
         }
         for ((theirs, own), &mismatch) in text.iter().zip(own_text).zip(&points.mismatch) {
-            let (theirs, mismatch) = (floats(simd, theirs), f32x16::splat(simd, mismatch));
+            let theirs = floats(simd, theirs);
+            let mismatch = f32x16::splat(simd, mismatch);
             for (r, distance) in distances.iter_mut().enumerate() {
                 *distance += theirs.simd_eq(own.0[lane + r]).select(zero, mismatch);
             }

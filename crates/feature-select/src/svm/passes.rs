@@ -88,8 +88,10 @@ pub fn partner<S: Simd>(simd: S, s: &Solution, i: usize, row: &[Block<f32>]) -> 
 
 #[inline(always)]
 pub fn extremes<S: Simd>(simd: S, s: &Solution) -> Extremes {
-    let (least, most) = (f32x16::splat(simd, f32::MIN), f32x16::splat(simd, f32::MAX));
-    let (mut top, mut bottom) = (least, most);
+    let least = f32x16::splat(simd, f32::MIN);
+    let most = f32x16::splat(simd, f32::MAX);
+    let mut top = least;
+    let mut bottom = most;
     for side in &s.sides {
         let sets = s.can_rise[side.clone()].iter().zip(&s.can_fall[side.clone()]);
         for (gradient, (rise, fall)) in s.gradient[side.clone()].iter().zip(sets) {

@@ -54,12 +54,18 @@ impl Points {
 
     pub fn arrange(&mut self, scaled: &Scaled, mask: &[bool], gamma: Option<f64>) {
         assert_eq!(mask.len(), scaled.columns.len(), "a mask has one entry for each feature");
-        let mut chosen: Vec<&Column> =
-            scaled.columns.iter().zip(mask).filter_map(|(c, &on)| on.then_some(c)).collect();
+        let mut chosen: Vec<&Column> = scaled
+            .columns
+            .iter()
+            .zip(mask)
+            .filter(|&(_, &on)| on)
+            .map(|(column, _)| column)
+            .collect();
         chosen.sort_by_key(|column| column.mismatch.is_some());
         let rate = gamma.unwrap_or(1.0 / chosen.len() as f64) * LOG2_E;
         self.mismatch.clear();
-        self.mismatch.extend(chosen.iter().filter_map(|c| Some((c.mismatch? * rate) as f32)));
+        let mismatches = chosen.iter().filter_map(|column| column.mismatch);
+        self.mismatch.extend(mismatches.map(|mismatch| (mismatch * rate) as f32));
         self.numbers = chosen.len() - self.mismatch.len();
 
         let row_of = self.merge(scaled, &chosen);

@@ -22,7 +22,9 @@ impl Svm {
     /// Without a `gamma`, it is 1/k for k chosen features.
     pub fn new(c: f64, gamma: Option<f64>) -> Result<Self, Error> {
         for (name, value, least) in [("C", Some(c), 1e-4), ("gamma", gamma, 1e-8)] {
-            if let Some(value) = value.filter(|value| !(least..=1e5).contains(value)) {
+            if let Some(value) = value
+                && !(least..=1e5).contains(&value)
+            {
                 return Err(Error::new(format!(
                     "{name} is {value}; choose a value from {least:e} to 1e5"
                 )));

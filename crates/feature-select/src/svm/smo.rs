@@ -5,9 +5,9 @@
 //! largest g of those that can rise, and lowers βⱼ, the one with the largest (gᵢ − gⱼ)² / (1 − Kᵢⱼ)
 //! of those that can fall (Fan, Chen and Lin, 2005, JMLR 6, 1889–1918).
 //!
-//! Departures: both choices are made on rounded values (see [`Tags`](super::solution::Tags)); steps overshoot; β is held in
-//! fixed point, so that Σβ stays exactly 0 and a bound is met exactly however often a solution is
-//! restarted.
+//! Departures: both choices are made on rounded values (see [`Tags`](super::solution::Tags)); steps
+//! overshoot; β is held in fixed point, so that Σβ stays exactly 0 and a bound is met exactly
+//! however often a solution is restarted.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
@@ -79,7 +79,11 @@ impl Solver<'_> {
         while owed != 0 {
             let point = dispatch!(self.svm.level, simd => {
                 let Extremes { top, bottom } = extremes(simd, s);
-                if owed > 0 { find(simd, s, &s.can_rise, top) } else { find(simd, s, &s.can_fall, bottom) }
+                if owed > 0 {
+                    find(simd, s, &s.can_rise, top)
+                } else {
+                    find(simd, s, &s.can_fall, bottom)
+                }
             });
             let change = owed.clamp(-s.room_to_fall(point), s.room_to_rise(point));
             s.shift(point, change);
@@ -104,9 +108,11 @@ impl Solver<'_> {
     ) -> Result<(), Cancelled> {
         for group in changes.chunks(TOGETHER) {
             check(self.cancel)?;
-            let (mut points, mut amounts) = ([group[0].0; TOGETHER], [0.0; TOGETHER]);
+            let mut points = [group[0].0; TOGETHER];
+            let mut amounts = [0.0; TOGETHER];
             for (k, &(point, change)) in group.iter().enumerate() {
-                (points[k], amounts[k]) = (point, (change as f64 * self.unit()) as f32);
+                points[k] = point;
+                amounts[k] = (change as f64 * self.unit()) as f32;
             }
             let rows = self.kernel.rows(self.svm.level, points);
             dispatch!(self.svm.level, simd => subtract(simd, rows, amounts, ranges, gradient));
@@ -121,7 +127,8 @@ impl Solver<'_> {
         s: &mut Solution,
         tolerance: f32,
     ) -> Result<Extremes, Cancelled> {
-        let (level, unit) = (self.svm.level, self.unit());
+        let level = self.svm.level;
+        let unit = self.unit();
         let stride = OVERSHOOT / unit;
         let mut now = extremes(simd, s);
         if now.violation() <= tolerance {
@@ -137,7 +144,8 @@ impl Solver<'_> {
                     stuck = true;
                     break;
                 };
-                let (g_i, g_j) = (at(&s.gradient, i), at(&s.gradient, j));
+                let g_i = at(&s.gradient, i);
+                let g_j = at(&s.gradient, j);
                 let k_ij = at(row_i, j);
                 let ideal = f64::from((g_i - g_j) / (2.0 * (ABOVE_ONE - k_ij))) * stride;
                 let change = (ideal as i64).min(s.room_to_rise(i)).min(s.room_to_fall(j));

@@ -75,6 +75,7 @@ impl Solution {
         self.label(point) - at(&self.gradient, point)
     }
 
+    /// y: 1 on the first side, −1 on the second, and 0 in any other class.
     #[inline(always)]
     fn label(&self, point: usize) -> f32 {
         let within = |side: usize| f32::from(self.sides[side].contains(&(point / BLOCK)));
@@ -94,6 +95,7 @@ impl Solution {
     #[inline(always)]
     fn tag(&mut self, point: usize) {
         let tag = !self.low_bits | point as i32;
+        // Multiplied, so that the solver's step has no branch to mispredict.
         *at_mut(&mut self.can_rise, point) = tag * i32::from(self.room_to_rise(point) > 0);
         *at_mut(&mut self.can_fall, point) = tag * i32::from(self.room_to_fall(point) > 0);
     }

@@ -49,13 +49,8 @@ impl Workspace {
         let Self { kernel, all_rows, fold } = self;
         let mut solver = prepare(kernel, svm, scaled, mask, cancel)?;
         let sizes = class_sizes(scaled, 0..scaled.labels.len());
-        let held_out: Vec<(Vec<usize>, Vec<usize>)> = folds
-            .iter()
-            .map(|rows| {
-                let points = rows.iter().map(|&row| solver.kernel.points.of_row[row]).collect();
-                (points, class_sizes(scaled, rows.iter().copied()))
-            })
-            .collect();
+        let held_out: Vec<HeldOut<'_>> =
+            folds.iter().map(|rows| HeldOut::new(rows, scaled, solver.kernel)).collect();
 
         let mut ballot = Ballot::new(scaled.labels.len(), &sizes);
         for pair in pairs(&sizes) {
@@ -63,8 +58,9 @@ impl Workspace {
             start(fold, &solver, pair);
             solver.solve(all_rows, START)?;
             solver.publish(all_rows)?;
-            for (rows, (points, held_sizes)) in folds.iter().zip(&held_out) {
-                match pair.map(|class| held_sizes[class] < sizes[class]) {
+            for HeldOut { rows, points, sizes: held_sizes } in &held_out {
+                let in_training = pair.map(|class| held_sizes[class] < sizes[class]);
+                match in_training {
                     [true, true] => {
                         fold.restore(all_rows);
                         solver.withdraw(fold, points)?;
@@ -108,6 +104,22 @@ impl Workspace {
     }
 }
 
+/// What one fold keeps from training.
+struct HeldOut<'a> {
+    rows: &'a [usize],
+    /// The point of each row.
+    points: Vec<usize>,
+    /// How many of the rows each class has.
+    sizes: Vec<usize>,
+}
+
+impl<'a> HeldOut<'a> {
+    fn new(rows: &'a [usize], scaled: &Scaled, kernel: &Kernel) -> Self {
+        let points = rows.iter().map(|&row| kernel.points.of_row[row]).collect();
+        Self { rows, points, sizes: class_sizes(scaled, rows.iter().copied()) }
+    }
+}
+
 fn prepare<'a>(
     kernel: &'a mut Kernel,
     svm: &'a Svm,
@@ -147,7 +159,9 @@ fn settle(
 
 fn class_sizes(scaled: &Scaled, rows: impl Iterator<Item = usize>) -> Vec<usize> {
     let mut sizes = vec![0; scaled.classes];
-    rows.for_each(|row| sizes[scaled.labels[row]] += 1);
+    for row in rows {
+        sizes[scaled.labels[row]] += 1;
+    }
     sizes
 }
 
@@ -166,7 +180,7 @@ struct Ballot {
 impl Ballot {
     /// Each class with rows starts with a vote, so that a lone class wins.
     fn new(rows: usize, sizes: &[usize]) -> Self {
-        let first: Vec<u8> = sizes.iter().map(|&size| u8::from(size > 0)).collect();
+        let first: Vec<u8> = sizes.iter().map(|&size| if size > 0 { 1 } else { 0 }).collect();
         Self { votes: first.repeat(rows), classes: sizes.len() }
     }
 
@@ -175,7 +189,8 @@ impl Ballot {
     }
 
     fn decide(&mut self, row: usize, pair: [usize; 2], decision: f32) {
-        self.vote(row, pair[usize::from(decision <= TIE)]);
+        let winner = if decision <= TIE { pair[1] } else { pair[0] };
+        self.vote(row, winner);
     }
 
     fn winners(&self) -> Vec<usize> {
@@ -198,7 +213,8 @@ mod tests {
         let table = Table::from_columns((0..5).map(column).collect(), &labels).unwrap();
         let scaled = Scaled::new(&table, &table.all_rows(), &[]);
         let outputs = |svm: Svm| {
-            let (mut work, folds) = (Workspace::default(), [(0..15).collect()]);
+            let mut work = Workspace::default();
+            let folds = [(0..15).collect()];
             work.cross_validate(&svm, &scaled, &[true; 5], &folds, &AtomicBool::new(false))
                 .unwrap();
             let bits = |&point: &usize| work.fold.output(point).to_bits();

@@ -30,8 +30,13 @@ pub fn recognises(text: &str) -> bool {
 
 pub fn read(text: &str) -> Result<Grid, Error> {
     let mut lines = lines(text);
-    let (mut names, mut nominal, mut defaults) = (Vec::new(), Vec::new(), Vec::new());
-    for (number, line) in lines.by_ref().take_while(|(_, line)| after(line, "@data").is_none()) {
+    let mut names = Vec::new();
+    let mut nominal = Vec::new();
+    let mut defaults = Vec::new();
+    for (number, line) in lines.by_ref() {
+        if after(line, "@data").is_some() {
+            break;
+        }
         if !line.starts_with('@') {
             return Err(Error::in_row(number, "data begins without @data; add that line above it"));
         }
@@ -61,7 +66,8 @@ fn dense(line: &str, width: usize) -> Result<Vec<String>, String> {
         cells.truncate(width);
     }
     if cells.len() != width {
-        let (found, declared) = (count(cells.len(), "value"), count(width, "attribute"));
+        let found = count(cells.len(), "value");
+        let declared = count(width, "attribute");
         return Err(format!(
             "{found} for {declared}; write ? for a missing value, and quote text with spaces"
         ));
@@ -72,7 +78,8 @@ fn dense(line: &str, width: usize) -> Result<Vec<String>, String> {
 fn sparse(line: &str, defaults: &[String]) -> Result<Vec<String>, String> {
     let mut cells = defaults.to_vec();
     for entry in values(line).chunks(2) {
-        match (entry[0].parse().ok().and_then(|index: usize| cells.get_mut(index)), entry.get(1)) {
+        let cell = entry[0].parse().ok().and_then(|index: usize| cells.get_mut(index));
+        match (cell, entry.get(1)) {
             (Some(cell), Some(value)) => cell.clone_from(value),
             _ => {
                 let entry = quoted(&entry.join(" "));

@@ -12,12 +12,16 @@ use crate::{Error, Feature, Table, Values};
 /// More columns of shuffled whole numbers than this are ranks.
 const MOST_SHUFFLED_IDS: usize = 2;
 
+/// Text with more values than this may be numbers that were not recognised.
+const MOST_CATEGORIES: usize = 30;
+
 impl Source<'_> {
     pub fn build(self, all: &[Row], mut notes: Vec<String>) -> Result<Table, Error> {
         let mut rows: Vec<&Row> =
             all.iter().filter(|row| !is_missing(row.cell(self.target))).collect();
         if rows.is_empty() {
-            let (column, fix) = (self.names.describe(self.target), option("target", "COL"));
+            let column = self.names.describe(self.target);
+            let fix = option("target", "COL");
             return Err(
                 self.error(format!("the target, {column}, is empty; choose another with {fix}"))
             );
@@ -69,35 +73,36 @@ impl Source<'_> {
     fn features(&self, rows: &[&Row], notes: &mut Vec<String>) -> Result<Vec<Feature>, Error> {
         let width = self.names.len();
         let first = (0..width).find(|&column| rows.iter().any(|row| !row.cell(column).is_empty()));
-        let (mut candidates, mut constant, mut wordy) = (Vec::new(), Vec::new(), Vec::new());
+        let mut candidates = Vec::new();
+        let mut constant = Vec::new();
+        let mut wordy = Vec::new();
         for column in (0..width).filter(|&column| column != self.target && !self.drop[column]) {
             let values = self.values(rows, column)?;
             let name = self.names.given(column);
             let known = sorted(&values);
             let distinct = runs(&known).count();
+            if distinct < 2 && !self.keep[column] {
+                // An empty column without a name is only padding.
+                if distinct == 1 || !name.is_empty() {
+                    constant.push(column);
+                }
+                continue;
+            }
             let id = if self.keep[column] {
                 Likeness::None
-            } else if distinct < 2 {
-                constant.extend((distinct == 1 || !name.is_empty()).then_some(column));
-                continue;
             } else {
                 likeness(name, &values, &known, first == Some(column), width)
             };
-            if id == Likeness::None
-                && matches!(values, Values::Text(_))
-                && distinct > 30
-                && !self.text[column]
-            {
+            let found_to_be_text = matches!(values, Values::Text(_)) && !self.text[column];
+            if id == Likeness::None && found_to_be_text && distinct > MOST_CATEGORIES {
                 wordy.push(column);
             }
-            candidates.push((
-                Feature { name: self.names.unique(column), column: column + 1, values },
-                id,
-            ));
+            let feature = Feature { name: self.names.unique(column), column: column + 1, values };
+            candidates.push((feature, id));
         }
 
-        let ranks = candidates.iter().filter(|(_, id)| *id == Likeness::Shuffled).count()
-            > MOST_SHUFFLED_IDS;
+        let shuffled = candidates.iter().filter(|(_, id)| *id == Likeness::Shuffled).count();
+        let ranks = shuffled > MOST_SHUFFLED_IDS;
         let (features, ids): (Vec<_>, Vec<_>) = candidates
             .into_iter()
             .partition(|(_, id)| *id == Likeness::None || (ranks && *id == Likeness::Shuffled));
@@ -123,7 +128,8 @@ impl Source<'_> {
         if features.is_empty() {
             let fix = option("keep", "COL");
             return Err(self.error(format!(
-                "no feature is left, as every column is the target, dropped, constant or a row id; drop fewer, or put one back with {fix}"
+                "no feature is left, as every column is the target, dropped, constant or a row \
+                 id; drop fewer, or put one back with {fix}"
             )));
         }
         Ok(features.into_iter().map(|(feature, _)| feature).collect())

@@ -74,7 +74,8 @@ impl Source<'_> {
         }
         let text = option("text", self.names.unique(column));
         let mut why = format!(
-            "which is not a number as the rest are; correct it, write ? if it is unknown, or read the column as categories with {text}"
+            "which is not a number as the rest are; correct it, write ? if it is unknown, or \
+             read the column as categories with {text}"
         );
         if self.headless_top.is_some_and(|top| std::ptr::eq(top, row)) {
             why += &format!("; if the row is a header, give {}", option("header", "yes"));
@@ -83,7 +84,8 @@ impl Source<'_> {
     }
 
     fn at(&self, row: &Row, column: usize, why: String) -> Error {
-        let (name, cell) = (self.names.describe(column), quoted(row.cell(column)));
+        let name = self.names.describe(column);
+        let cell = quoted(row.cell(column));
         Error::in_row(row.number, format!("{name} holds {cell}, {why}"))
             .in_file(self.paths[row.file])
     }
@@ -93,8 +95,10 @@ impl Source<'_> {
 fn shared_unit(cells: Vec<&str>) -> Option<&str> {
     const FEWEST_VALUES: usize = 6;
     let mut by_unit: HashMap<&str, Vec<&str>> = HashMap::new();
-    for (unit, cell) in cells.iter().filter_map(|&cell| Some((unit(cell)?, cell))) {
-        by_unit.entry(unit).or_default().push(cell);
+    for &cell in &cells {
+        if let Some(unit) = unit(cell) {
+            by_unit.entry(unit).or_default().push(cell);
+        }
     }
     let (unit, users) = by_unit.into_iter().find(|(_, users)| 2 * users.len() > cells.len())?;
     (users.into_iter().collect::<HashSet<_>>().len() >= FEWEST_VALUES).then_some(unit)
@@ -107,10 +111,11 @@ fn plain(cell: &str) -> Option<f64> {
 /// What makes two values the same: their number, or their folded text less a final full stop.
 pub fn identity(cell: &str) -> String {
     let number = plain(cell).or_else(|| parse(cell, Decimal::Comma));
-    // Longer codes may differ beyond what a float holds. Adding zero turns −0 into 0.
-    number
-        .filter(|x| x.abs() < 1e15)
-        .map_or_else(|| folded(cell.strip_suffix('.').unwrap_or(cell)), |x| (x + 0.0).to_string())
+    match number {
+        // Longer codes may differ beyond what a float holds. Adding zero turns −0 into 0.
+        Some(number) if number.abs() < 1e15 => (number + 0.0).to_string(),
+        _ => folded(cell.strip_suffix('.').unwrap_or(cell)),
+    }
 }
 
 fn codes(cells: &[&str]) -> Values {

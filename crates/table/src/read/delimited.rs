@@ -13,30 +13,43 @@ const SEPARATORS: [Separator; 5] =
 pub fn read(text: &str, separator: Option<Separator>) -> Result<(Vec<Row>, Separator), Error> {
     let declared = || text.lines().next()?.strip_prefix("sep=")?.parse().ok();
     let separator = separator.or_else(declared).unwrap_or_else(|| likeliest(text));
-    let rows = split(text, separator).skip(usize::from(text.starts_with("sep=")));
+    let mut rows = split(text, separator);
+    if text.starts_with("sep=") {
+        rows.next();
+    }
     Ok((gather(rows)?, separator))
 }
 
 /// The separator that gives the most rows of one length, and the most numbers in them.
 fn likeliest(text: &str) -> Separator {
-    let score = |separator: Separator| {
-        let rows = split(text, separator).flatten().filter(|row| row.filled().next().is_some());
-        let mut cells = 0;
-        let enough = |row: &Row| {
-            cells += row.len();
-            cells < 50 * SAMPLE + 5 * row.len()
-        };
-        let rows: Vec<Row> = rows.take(SAMPLE).take_while(enough).collect();
-        let width = commonest(rows.iter().map(Row::len));
-        let alike = rows.iter().filter(|row| width > 1 && row.len() == width);
-        let points: usize =
-            alike.map(|row| 1 + row.cells().filter(|cell| is_number(cell)).count()).sum();
-        // Spaces split whatever tabs do, but lose empty cells: they must do clearly better.
-        points as f64 / rows.len().max(1) as f64
-            * if separator == Separator::Space { 0.7 } else { 1.0 }
-    };
-    let scored = SEPARATORS.into_iter().rev().map(|separator| (separator, score(separator)));
+    let scored = SEPARATORS.into_iter().rev().map(|separator| (separator, score(text, separator)));
     scored.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Separator::Comma, |(separator, _)| separator)
+}
+
+fn score(text: &str, separator: Separator) -> f64 {
+    let rows = sample(text, separator);
+    let width = commonest(rows.iter().map(Row::len));
+    let alike = rows.iter().filter(|row| width > 1 && row.len() == width);
+    let points: usize =
+        alike.map(|row| 1 + row.cells().filter(|cell| is_number(cell)).count()).sum();
+    // Spaces split whatever tabs do, but lose empty cells: they must do clearly better.
+    let handicap = if separator == Separator::Space { 0.7 } else { 1.0 };
+    points as f64 / rows.len().max(1) as f64 * handicap
+}
+
+/// The first rows that are not empty: fewer of them, if they are long.
+fn sample(text: &str, separator: Separator) -> Vec<Row> {
+    let filled = split(text, separator).flatten().filter(|row| row.filled().next().is_some());
+    let mut rows = Vec::new();
+    let mut cells = 0;
+    for row in filled.take(SAMPLE) {
+        cells += row.len();
+        if cells >= 50 * SAMPLE + 5 * row.len() {
+            break;
+        }
+        rows.push(row);
+    }
+    rows
 }
 
 fn split(text: &str, separator: Separator) -> Box<dyn Iterator<Item = Result<Row, Error>> + '_> {
@@ -58,8 +71,8 @@ fn split(text: &str, separator: Separator) -> Box<dyn Iterator<Item = Result<Row
         let record = record.map_err(|error| Error::new(error.to_string()))?;
         // The reader places a record where the last one ended, before any empty lines.
         let (line, byte) = record.position().map_or((0, 0), |at| (at.line(), at.byte()));
-        let number =
-            line as usize + text.bytes().skip(byte as usize).take_while(|&b| b == b'\n').count();
+        let empty_lines = text.bytes().skip(byte as usize).take_while(|&b| b == b'\n').count();
+        let number = line as usize + empty_lines;
         let swallows_a_row = |cell: &str| {
             let separators = |line: &str| line.matches(char::from(delimiter)).count();
             cell.contains('\n')

@@ -17,9 +17,13 @@ pub fn read_all(paths: &[&Path], options: &ReadOptions) -> Result<Grid, Error> {
     let mut joined: Option<Grid> = None;
     for (file, path) in paths.iter().enumerate() {
         let mut grid = read(path, options).map_err(|error| error.in_file(path))?;
-        grid.rows.iter_mut().for_each(|row| row.file = file);
+        for row in &mut grid.rows {
+            row.file = file;
+        }
         if paths.len() > 1 {
-            grid.notes.iter_mut().for_each(|note| *note = format!("{}: {note}", path.display()));
+            for note in &mut grid.notes {
+                *note = format!("{}: {note}", path.display());
+            }
         }
         match &mut joined {
             Some(joined) => append(joined, grid).map_err(|error| error.in_file(path))?,
@@ -92,21 +96,23 @@ fn append(joined: &mut Grid, mut next: Grid) -> Result<(), Error> {
     const FIX: &str = "joined files need the same columns in the same order";
     let sparse = joined.sparse && next.sparse;
     if joined.width != next.width && !sparse {
-        let (own, others) = (next.width, joined.width);
         return Err(Error::new(format!(
-            "it has {own} columns and the files before it {others}; {FIX}"
+            "it has {} columns and the files before it {}; {FIX}",
+            next.width, joined.width
         )));
     }
     if let (Some(own), Some(others)) = (&next.header, &joined.header)
         && let Some((own, others)) = own.iter().zip(others).find(|(a, b)| folded(a) != folded(b))
     {
-        let (own, others) = (quoted(own), quoted(others));
+        let own = quoted(own);
+        let others = quoted(others);
         return Err(Error::new(format!(
             "it has the column {own} where the files before it have {others}; {FIX}"
         )));
     }
     if joined.header.is_none() || next.width > joined.width {
-        (joined.header, joined.width) = (next.header, next.width);
+        joined.header = next.header;
+        joined.width = next.width;
     }
     joined.rows.append(&mut next.rows);
     joined.notes.append(&mut next.notes);
@@ -114,7 +120,9 @@ fn append(joined: &mut Grid, mut next: Grid) -> Result<(), Error> {
     joined.semicolons |= next.semicolons;
     check_size(joined.rows.len(), joined.width)?;
     if sparse {
-        joined.rows.iter_mut().for_each(|row| row.pad(joined.width, "0"));
+        for row in &mut joined.rows {
+            row.pad(joined.width, "0");
+        }
     }
     Ok(())
 }

@@ -58,7 +58,8 @@ pub fn is_padding(c: char) -> bool {
 
 /// Gathers the rows that are not empty, and gives up once they are too many.
 pub fn gather(rows: impl Iterator<Item = Result<Row, Error>>) -> Result<Vec<Row>, Error> {
-    let (mut kept, mut cells) = (Vec::new(), 0);
+    let mut kept = Vec::new();
+    let mut cells = 0;
     for row in rows {
         let row = row?;
         if row.filled().next().is_some() {

@@ -42,7 +42,9 @@ impl Kind {
 /// `target` is the name or number that the user gave for the target.
 pub fn judge(row: &Row, below: &[Row], target: Option<&str>) -> Verdict {
     let target = target.filter(|name| !is_number(name)).map(folded);
-    let (mut words, mut new, mut known) = (0, 0, 0);
+    let mut words_over_numbers = 0;
+    let mut new_categories = 0;
+    let mut known_categories = 0;
     let mut numbers = Vec::new();
     for (column, cell) in row.cells().enumerate().filter(|(_, cell)| !is_missing_number(cell)) {
         let name = folded(cell);
@@ -53,17 +55,20 @@ pub fn judge(row: &Row, below: &[Row], target: Option<&str>) -> Verdict {
         }
         match Kind::of(below, column) {
             Kind::Numbers if is_number(cell) => numbers.push(cell),
-            Kind::Numbers => words += 1,
-            Kind::Categories(values) if values.contains(&name) => known += 1,
-            Kind::Categories(_) => new += 1,
+            Kind::Numbers => words_over_numbers += 1,
+            Kind::Categories(values) if values.contains(&name) => known_categories += 1,
+            Kind::Categories(_) => new_categories += 1,
             Kind::Other => {}
         }
     }
-    if words > numbers.len() || counts_the_columns(row) {
+    if words_over_numbers > numbers.len() || counts_the_columns(row) {
         Verdict::Header
-    } else if numbers.is_empty() && known <= new {
-        if known == 0 && new > 0 { Verdict::Header } else { Verdict::Unclear }
-    } else if words + new > 0 && known == 0 && is_a_series(&numbers) {
+    } else if numbers.is_empty() && known_categories <= new_categories {
+        if known_categories == 0 && new_categories > 0 { Verdict::Header } else { Verdict::Unclear }
+    } else if words_over_numbers + new_categories > 0
+        && known_categories == 0
+        && is_a_series(&numbers)
+    {
         // Wavelengths or years, beside the name of the class.
         Verdict::Unclear
     } else {

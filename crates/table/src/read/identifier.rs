@@ -45,9 +45,11 @@ pub enum Likeness {
     Sure,
 }
 
-/// `known` is the values sorted, `first` whether this is the table's first column, and `width` how many it has.
+/// `known` is the values sorted, `first` whether this is the table's first column, and `width` how
+/// many it has.
 pub fn likeness(name: &str, values: &Values, known: &[f64], first: bool, width: usize) -> Likeness {
-    let (rows, distinct) = (known.len(), runs(known).count());
+    let rows = known.len();
+    let distinct = runs(known).count();
     let nearly_unique = 10 * distinct >= 9 * rows;
     if known.iter().any(|x| x.fract() != 0.0) {
         return Likeness::None;
@@ -64,8 +66,9 @@ pub fn likeness(name: &str, values: &Values, known: &[f64], first: bool, width: 
     let Values::Numbers(numbers) = values else { return Likeness::Sure };
     let hinted = words.last().is_some_and(|word| HINTS.contains(&word.as_str()));
     let steps = || numbers.windows(2).map(|pair| pair[1] - pair[0]);
-    let one_way =
-        steps().filter(|&step| step > 0.0).count().max(steps().filter(|&step| step < 0.0).count());
+    let rises = steps().filter(|&step| step > 0.0).count();
+    let falls = steps().filter(|&step| step < 0.0).count();
+    let one_way = rises.max(falls);
     let span = known[rows - 1] - known[0] + 1.0;
     let unique = distinct == rows;
     // A measurement that the table is sorted by thins out towards its ends.

@@ -58,17 +58,16 @@ pub fn arrange(mut rows: Vec<Row>, options: &ReadOptions) -> Result<Grid, Error>
     if rows.is_empty() {
         return Ok(Grid::default());
     }
-    if shape.width < 2
-        || 2 * rows.iter().filter(|row| row.filled().count() > 1).count()
-            < rows.len().min(SAMPLE) / 10
-    {
+    let split_rows = rows.iter().filter(|row| row.filled().count() > 1).count();
+    if shape.width < 2 || 2 * split_rows < rows.len().min(SAMPLE) / 10 {
         let fix = option("separator", "NAME");
         return Err(Error::new(format!(
-            "it has one column, and needs features and a target; if it has more, give {fix}: comma, semicolon, tab, pipe or space"
+            "it has one column, and needs features and a target; if it has more, give {fix}: \
+             comma, semicolon, tab, pipe or space"
         )));
     }
     let (start, header) = top(&rows, &shape, options)?;
-    let above = start - usize::from(header.is_some());
+    let above = if header.is_some() { start - 1 } else { start };
     let mut skipped: Vec<usize> = rows[..above].iter().map(|row| row.number).collect();
     let header_row = header.is_some().then(|| rows[above].clone());
     rows.drain(..start);
@@ -79,7 +78,9 @@ pub fn arrange(mut rows: Vec<Row>, options: &ReadOptions) -> Result<Grid, Error>
         let repeats_header =
             header_row.as_ref().is_some_and(|header| header.cells().eq(row.cells()));
         let skip = repeats_header || (row.cell(0).starts_with('#') && shape.is_remark(row));
-        skipped.extend(skip.then_some(row.number));
+        if skip {
+            skipped.push(row.number);
+        }
         !skip
     });
     if let Some(row) = rows.iter().find(|row| !shape.fits(row)) {
@@ -91,8 +92,8 @@ pub fn arrange(mut rows: Vec<Row>, options: &ReadOptions) -> Result<Grid, Error>
     let mut notes = Vec::new();
     if !skipped.is_empty() {
         skipped.sort_unstable();
-        let (how_many, which) =
-            (count(skipped.len(), "row"), some_of(skipped.iter().map(usize::to_string)));
+        let how_many = count(skipped.len(), "row");
+        let which = some_of(skipped.iter().map(usize::to_string));
         notes.push(format!("skipped {how_many} of titles, remarks or repeated headers: {which}"));
     }
     Ok(Grid { rows, width: shape.width, header, notes, ..Grid::default() })
@@ -150,7 +151,10 @@ fn top(
         at += 1;
     }
     // What was taken for the last title may be a header that is out of line with its columns.
-    let Some(last) = at.checked_sub(1).map(|last| &rows[last]) else { return Ok((at, None)) };
+    if at == 0 {
+        return Ok((at, None));
+    }
+    let last = &rows[at - 1];
     let first_column: HashSet<&str> = rows[at..].iter().map(|row| row.cell(0)).collect();
     let named_rows = first_column.len() == rows.len() - at
         && !first_column.iter().any(|cell| cell.contains('.'));

@@ -28,7 +28,8 @@ pub fn recognises(text: &str) -> bool {
 
 /// The label is column 1, named `label`, and the feature of index 7 is named `f7`.
 pub fn read(text: &str) -> Result<Grid, Error> {
-    let (mut first, mut last) = (1, 0);
+    let mut first = 1;
+    let mut last = 0;
     for (row, (number, label, words)) in lines(text).enumerate() {
         if entry(label).is_some() {
             return Err(Error::in_row(
@@ -40,7 +41,8 @@ pub fn read(text: &str) -> Result<Grid, Error> {
             let malformed =
                 || Error::in_row(number, format!("{} should be index:value", quoted(word)));
             let (index, _) = entry(word).ok_or_else(malformed)?;
-            (first, last) = (first.min(index), last.max(index));
+            first = first.min(index);
+            last = last.max(index);
         }
         check_size(row + 1, last + 2 - first)?;
     }
@@ -49,12 +51,14 @@ pub fn read(text: &str) -> Result<Grid, Error> {
         let mut cells = vec![None; width];
         cells[0] = Some(label);
         for (index, value) in words.filter_map(entry) {
-            if cells[index + 1 - first].replace(value).is_some() {
+            let cell = &mut cells[index + 1 - first];
+            if cell.is_some() {
                 return Err(Error::in_row(
                     number,
                     format!("index {index} comes twice; remove one"),
                 ));
             }
+            *cell = Some(value);
         }
         Ok(Row::new(number, cells.into_iter().map(|cell| cell.unwrap_or("0"))))
     });

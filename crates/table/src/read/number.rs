@@ -21,11 +21,12 @@ pub fn is_number(cell: &str) -> bool {
     parse(cell, Decimal::Point).or_else(|| parse(cell, Decimal::Comma)).is_some()
 }
 
-/// A finite number, perhaps with grouped thousands, a currency or per cent sign, a typographic minus
-/// or an accountant's brackets or trailing minus.
+/// A finite number, perhaps with grouped thousands, a currency or per cent sign, a typographic
+/// minus or an accountant's brackets or trailing minus.
 pub fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
-    let plain = (decimal == Decimal::Point || !cell.contains('.')).then(|| cell.parse().ok());
-    plain.flatten().or_else(|| decorated(cell, decimal)).filter(|value| value.is_finite())
+    let may_be_plain = decimal == Decimal::Point || !cell.contains('.');
+    let plain = if may_be_plain { cell.parse().ok() } else { None };
+    plain.or_else(|| decorated(cell, decimal)).filter(|value| value.is_finite())
 }
 
 fn decorated(cell: &str, decimal: Decimal) -> Option<f64> {
@@ -49,18 +50,22 @@ fn decorated(cell: &str, decimal: Decimal) -> Option<f64> {
     let (whole, fraction) = body.split_once(mark).unwrap_or((body, ""));
     let groups: Vec<&str> =
         whole.split(|c: char| c == grouping || c.is_whitespace() || "'’".contains(c)).collect();
-    if let [first, rest @ ..] = &groups[..]
-        && !rest.is_empty()
-        && (first.starts_with('0')
-            || !(1..=3).contains(&first.len())
-            || rest.iter().any(|g| g.len() != 3 || !g.bytes().all(|b| b.is_ascii_digit())))
-    {
+    if !is_well_grouped(&groups) {
         return None;
     }
     let point = if fraction.is_empty() { "" } else { "." };
     let sign = if negated.is_some() { "-" } else { "" };
     let value: f64 = format!("{sign}{}{point}{fraction}", groups.concat()).parse().ok()?;
     Some(if share.is_some() { value / 100.0 } else { value })
+}
+
+/// Whether the digits before the decimal mark are in one piece, or in thousands.
+fn is_well_grouped(groups: &[&str]) -> bool {
+    let [first, rest @ ..] = groups else { return true };
+    let leads = !first.starts_with('0') && (1..=3).contains(&first.len());
+    let is_three_digits =
+        |group: &&str| group.len() == 3 && group.bytes().all(|b| b.is_ascii_digit());
+    rest.is_empty() || (leads && rest.iter().all(is_three_digits))
 }
 
 /// What follows the number in a cell such as `72.1 kg`.

@@ -28,7 +28,12 @@ pub struct ReadOptions {
 
 /// An enum that is parsed from, and shown as, a word; other spellings may follow the first.
 macro_rules! choice {
-    ($(#[$meta:meta])* $name:ident { $($(#[$inner:meta])* $variant:ident = $word:literal $(| $other:literal)*,)+ }) => {
+    (
+        $(#[$meta:meta])*
+        $name:ident {
+            $($(#[$inner:meta])* $variant:ident = $word:literal $(| $other:literal)*,)+
+        }
+    ) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum $name {
@@ -41,7 +46,10 @@ macro_rules! choice {
             fn from_str(text: &str) -> Result<Self, Error> {
                 match text.to_lowercase().as_str() {
                     $($word $(| $other)* => Ok(Self::$variant),)+
-                    _ => Err(Error::new(format!("{} is not one of {}", quoted(text), [$($word),+].join(", ")))),
+                    _ => {
+                        let words = [$($word),+].join(", ");
+                        Err(Error::new(format!("{} is not one of {words}", quoted(text))))
+                    }
                 }
             }
         }

@@ -48,19 +48,22 @@ impl<'a> Source<'a> {
             None if grid.sparse => 0,
             None => grid.width - 1,
         };
-        let (drop, keep, mut text) =
-            (flags(&options.drop)?, flags(&options.keep)?, flags(&options.text)?);
-        grid.text.iter().for_each(|&column| text[column] = true);
-        if let Some(column) =
-            (0..grid.width).find(|&column| drop[column] && (keep[column] || column == target))
-        {
+        let drop = flags(&options.drop)?;
+        let keep = flags(&options.keep)?;
+        let mut text = flags(&options.text)?;
+        for &column in &grid.text {
+            text[column] = true;
+        }
+        let is_contested = |&column: &usize| drop[column] && (keep[column] || column == target);
+        if let Some(column) = (0..grid.width).find(is_contested) {
             let role = if column == target { "the target" } else { "wanted as a feature" };
-            let (column, drop) = (names.describe(column), option("drop", names.unique(column)));
-            return Err(Error::new(format!("{column} is both dropped and {role}; remove {drop}")));
+            let flag = option("drop", names.unique(column));
+            let column = names.describe(column);
+            return Err(Error::new(format!("{column} is both dropped and {role}; remove {flag}")));
         }
         let cells = grid.rows.iter().flat_map(Row::cells).take(DECIMAL_SAMPLE);
         let decimal = options.decimal.or_else(|| Evidence::of(cells).verdict());
-        let headless_top = grid.rows.first().filter(|_| grid.header.is_none());
+        let headless_top = if grid.header.is_none() { grid.rows.first() } else { None };
         let semicolons = grid.semicolons;
         Ok(Self {
             paths,
@@ -87,7 +90,9 @@ impl<'a> Source<'a> {
             return Some(format!("the target is taken to be {target}"));
         };
         let number = wanted.parse::<usize>().ok()?;
-        (number != self.target + 1 && (1..=self.names.len()).contains(&number))
+        let is_another_column =
+            number != self.target + 1 && (1..=self.names.len()).contains(&number);
+        is_another_column
             .then(|| format!("the target is {target}; for column {number}, write #{number}"))
     }
 }

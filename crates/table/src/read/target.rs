@@ -18,7 +18,7 @@ struct Class<'a> {
 }
 
 impl Source<'_> {
-    /// The names of the classes, in numerical or else alphabetical order, and the class of each row.
+    /// The names of the classes, in numerical or else alphabetical order, and each row's class.
     pub fn classes(&self, rows: &[&Row]) -> Result<(Vec<String>, Vec<usize>), Error> {
         let classes = group(rows.iter().map(|row| row.cell(self.target)));
         let column = self.names.describe(self.target);
@@ -42,7 +42,9 @@ impl Source<'_> {
                 )));
             };
             labels.fill(1);
-            class.rows.iter().for_each(|&row| labels[row] = 0);
+            for &row in &class.rows {
+                labels[row] = 0;
+            }
             return Ok((vec![class.name.into(), format!("not {}", class.name)], labels));
         }
 
@@ -54,18 +56,22 @@ impl Source<'_> {
         if !self.text[self.target] && is_continuous(&classes, rows.len()) {
             let text = option("text", self.names.unique(self.target));
             return Err(self.error(format!(
-                "{found}, so it looks continuous; group it into classes, or {}; if they are classes, give {text}",
+                "{found}, so it looks continuous; group it into classes, or {}; if they are \
+                 classes, give {text}",
                 another()
             )));
         }
         if classes.len() > MAX_CLASSES || 4 * classes.len() > 3 * rows.len() {
             return Err(self.error(format!(
-                "{found}, too many for classes (at most {MAX_CLASSES}, most with several rows); merge some, or {}",
+                "{found}, too many for classes (at most {MAX_CLASSES}, most with several rows); \
+                 merge some, or {}",
                 another()
             )));
         }
         for (label, class) in classes.iter().enumerate() {
-            class.rows.iter().for_each(|&row| labels[row] = label);
+            for &row in &class.rows {
+                labels[row] = label;
+            }
         }
         let name = |class: &Class<'_>| {
             if class.number.is_some() { class.identity.clone() } else { class.name.into() }
@@ -83,7 +89,8 @@ fn group<'a>(cells: impl Iterator<Item = &'a str>) -> Vec<Class<'a>> {
     spellings.sort_by_key(|(_, rows)| (Reverse(rows.len()), rows[0]));
     let mut by_identity: HashMap<String, (&str, Vec<usize>)> = HashMap::new();
     for (cell, rows) in spellings {
-        by_identity.entry(identity(cell)).or_insert((cell, Vec::new())).1.extend(rows);
+        let (_, members) = by_identity.entry(identity(cell)).or_insert((cell, Vec::new()));
+        members.extend(rows);
     }
     let class = |(identity, (name, rows)): (String, _)| Class {
         number: identity.parse().ok().filter(|x: &f64| x.is_finite()),
@@ -97,7 +104,8 @@ fn group<'a>(cells: impl Iterator<Item = &'a str>) -> Vec<Class<'a>> {
     classes
 }
 
-/// Many fractions, or many whole numbers of which a good share are rare, as in a measurement's tails.
+/// Many fractions, or many whole numbers of which a good share are rare, as in a measurement's
+/// tails.
 fn is_continuous(classes: &[Class<'_>], rows: usize) -> bool {
     let Some(numbers) = classes.iter().map(|class| class.number).collect::<Option<Vec<_>>>() else {
         return false;

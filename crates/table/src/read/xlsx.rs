@@ -50,12 +50,15 @@ pub fn read(bytes: &[u8], sheet: Option<&str>) -> Result<Vec<Row>, Error> {
         if sheets.len() > 1 && rows.iter().filter(|row| row.filled().count() > 1).count() < 5 {
             continue;
         }
-        if let Some((other, _)) = found.replace((&sheet.name, rows)) {
-            let (a, b, fix) = (quoted(other), quoted(&sheet.name), option("sheet", other));
+        if let Some((other, _)) = found {
+            let fix = option("sheet", other);
             return Err(Error::new(format!(
-                "the sheets {a} and {b} both hold tables; choose one, as with {fix}"
+                "the sheets {} and {} both hold tables; choose one, as with {fix}",
+                quoted(other),
+                quoted(&sheet.name)
             )));
         }
+        found = Some((&sheet.name, rows));
     }
     let none = || {
         Error::new(format!("no sheet holds a table; choose one with {}", option("sheet", "NAME")))
@@ -66,19 +69,23 @@ pub fn read(bytes: &[u8], sheet: Option<&str>) -> Result<Vec<Row>, Error> {
 /// Cells are streamed, since one far corner would make the sheet's whole range huge.
 fn rows(workbook: &mut Workbook<'_>, sheet: &str) -> Result<Vec<Row>, Error> {
     let mut reader = workbook.worksheet_cells_reader(sheet).map_err(unreadable)?;
-    let (mut rows, mut width) = (Vec::new(), 0);
-    let (mut current, mut cells) = (0, Vec::new());
+    let mut rows = Vec::new();
+    let mut width = 0;
+    let mut current = 0;
+    let mut cells = Vec::new();
     while let Some(cell) = reader.next_cell().map_err(unreadable)? {
         let text = text(cell.get_value());
         if text.trim().is_empty() {
             continue;
         }
         let (row, column) = cell.get_position();
-        let (row, column) = (row as usize + 1, column as usize);
+        let row = row as usize + 1;
+        let column = column as usize;
         if row != current && !cells.is_empty() {
             rows.push(Row::new(current, cells.drain(..)));
         }
-        (current, width) = (row, width.max(column + 1));
+        current = row;
+        width = width.max(column + 1);
         check_size_so_far(rows.len(), width)?;
         cells.resize(cells.len().max(column + 1), String::new());
         cells[column] = text;
@@ -86,7 +93,9 @@ fn rows(workbook: &mut Workbook<'_>, sheet: &str) -> Result<Vec<Row>, Error> {
     if !cells.is_empty() {
         rows.push(Row::new(current, cells));
     }
-    rows.iter_mut().for_each(|row| row.pad(width, ""));
+    for row in &mut rows {
+        row.pad(width, "");
+    }
     Ok(rows)
 }
 

@@ -93,7 +93,8 @@ fn mangled_files_never_panic() {
         [short.replace(',', " "), short, arff, "1 1:2 2:3\n0 2:1\n".repeat(3), "a,b\n1,2\n".into()];
     let pieces = [",", ";", "\n", "\"", " ", "#", "?", "é", "1", ":", "{", "-", "\t", ""];
     let mut rng = Seed(1).rng();
-    let (mut accepted, mut refused) = (0, 0);
+    let mut accepted = 0;
+    let mut refused = 0;
     for round in 0..3000 {
         let mut text = samples[round % samples.len()].clone();
         for _ in 0..rng.random_range(1..5) {

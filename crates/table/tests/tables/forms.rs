@@ -11,11 +11,10 @@ fn the_clean_file_has_the_right_values() {
     assert_eq!(names(&table), ["age", "weight", "colour"]);
     assert_eq!(numbers(&table, 1)[..3], [60.1, 65.2, 70.3]);
     assert_eq!(table.features()[2].values, Values::Text([Some(2), Some(1), Some(0)].repeat(8)));
-    assert_eq!(
-        (table.classes(), table.labels()),
-        (&["ill".into(), "well".into()][..], &[0, 1].repeat(12)[..])
-    );
-    assert_eq!((table.target(), table.notes(10)), ("diagnosis".into(), vec![]));
+    assert_eq!(table.classes(), ["ill", "well"]);
+    assert_eq!(table.labels(), [0, 1].repeat(12));
+    assert_eq!(table.target(), "diagnosis");
+    assert!(table.notes(10).is_empty());
     assert_eq!(table.mask(&["3", " AGE"]), Ok(vec![true, false, true]));
 }
 
@@ -175,7 +174,8 @@ fn xlsx() {
 #[test]
 fn files_are_joined() {
     let rows = rows();
-    let (first, second) = (rows[..10].join("\n"), rows[10..].join("\n"));
+    let first = rows[..10].join("\n");
+    let second = rows[10..].join("\n");
     let first = format!("{HEADER}\n{first}");
     assert_clean(read_all(&[&first, &second.replace(',', ";")], &target("diagnosis")), "joined");
     let other = format!("weight,age,colour,diagnosis\n{second}");

@@ -11,7 +11,8 @@ const HEADER: &str = "age,weight,colour,diagnosis";
 /// The rows of the clean file.
 fn rows() -> Vec<String> {
     let row = |i: usize| {
-        let (colour, class) = (["red", "green", "blue"][i % 3], ["ill", "well"][i % 2]);
+        let colour = ["red", "green", "blue"][i % 3];
+        let class = ["ill", "well"][i % 2];
         format!("{},{}.{},{colour},{class}", 30 + i * 7 % 11, 60 + i * 5 % 13, 1 + i % 9)
     };
     (0..24).map(row).collect()
