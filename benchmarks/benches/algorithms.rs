@@ -33,10 +33,10 @@ fn on_masks(criterion: &mut Criterion) {
     for bits in [13, 2000] {
         let domain = masks::domain(bits);
         let mut group = criterion.benchmark_group(format!("masks/{bits} bits"));
-        for algorithm in ON_MASKS {
+        for algorithm in ON_MASKS.iter() {
             let (optimiser, task) =
                 (algorithm.defaults().build().unwrap(), Task::new(&counted, &domain, 10));
-            group.bench_function(algorithm.name, |bencher| {
+            group.bench_function(&algorithm.name, |bencher| {
                 bencher.iter(|| task.run(&*optimiser, Seed(1), None))
             });
         }

@@ -14,10 +14,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         &Default::default(),
         &Control::new(Some(1))?,
     )?;
-    let (cell, objective) = (job.engine.ready(0), &job.engine.objectives[0]);
+    let cell = job.engine.ready(0);
+    let objective = job.engine.objective(0).ok_or("give a landscape")?;
     let task = Task {
         early_stop: false,
-        ..Task::new(&*objective.landscape, &objective.domain, cell.iterations)
+        evaluations: cell.limits.evaluations,
+        ..Task::new(&*objective.landscape, &objective.domain, cell.limits.iterations)
     };
     let mut evaluations = 0;
     for run in 0..job.engine.plan.experiment.runs {

@@ -1,11 +1,13 @@
 //! Inputs that the benches share.
 
+use std::sync::Arc;
+
 use swarm_core::{Algorithm, Kind, Setting, Value};
 
 /// An algorithm at its defaults, and then with each option changed alone.
-pub fn with_each_option(algorithm: &'static Algorithm) -> Vec<(String, Setting)> {
+pub fn with_each_option(algorithm: &Arc<Algorithm>) -> Vec<(String, Setting)> {
     let defaults = algorithm.defaults();
-    let mut all = vec![(algorithm.name.to_owned(), defaults.clone())];
+    let mut all = vec![(algorithm.name.clone(), defaults.clone())];
     for (parameter, default) in defaults.iter().filter(|_| algorithm.presets.is_empty()) {
         let values = match parameter.kind {
             Kind::Choice(words) => words.iter().map(|word| Value::Word(word)).collect(),

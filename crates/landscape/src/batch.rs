@@ -77,6 +77,17 @@ impl Batch {
         Self { layout, data }
     }
 
+    /// Takes each coordinate from `coordinate(point, dim)`, a point after another.
+    pub fn from_fn(layout: Layout, mut coordinate: impl FnMut(usize, usize) -> f64) -> Self {
+        let mut batch = Self::filled(layout, 0.0);
+        for point in 0..layout.count {
+            for dim in 0..layout.dims {
+                batch.data[layout.start_of(point) + dim * layout.width] = coordinate(point, dim);
+            }
+        }
+        batch
+    }
+
     #[inline]
     pub fn layout(&self) -> Layout {
         self.layout

@@ -8,9 +8,14 @@ pub struct Fenced {
     pub domain: Domain,
 }
 
+struct Marks {
+    /// Whether any point inside wants a value.
+    any_wanted: bool,
+    outside: u32,
+}
+
 impl Fenced {
-    /// Copies the ceilings, with NaN (no value is wanted) for the points outside. Tells whether any
-    /// value is still wanted, and whether any was refused.
+    /// Copies the ceilings, with NaN (no value is wanted) for the points outside.
     #[inline(always)]
     fn mark_outside<S: Simd>(
         &self,
@@ -18,10 +23,10 @@ impl Fenced {
         mut x: &[f64],
         ceilings: &[f64],
         marked: &mut [f64],
-    ) -> (bool, bool) {
+    ) -> Marks {
         let n = S::f64s::LEN;
-        let (mut wanted, mut refused) =
-            (S::mask64s::splat(simd, false), S::mask64s::splat(simd, false));
+        let mut wanted = S::mask64s::splat(simd, false);
+        let mut outside = 0;
         for (ceiling, marked) in ceilings.chunks_exact(n).zip(marked.chunks_exact_mut(n)) {
             let block;
             (block, x) = x.split_at(n * self.domain.dims());
@@ -33,34 +38,43 @@ impl Fenced {
             let ceiling = load(simd, ceiling);
             inside.select(ceiling, splat(simd, f64::NAN)).store_slice(marked);
             wanted |= inside & !ceiling.is_nan();
-            refused |= !(inside | ceiling.is_nan());
+            outside += (!(inside | ceiling.is_nan())).to_bitmask().count_ones();
         }
-        (wanted.any_true(), refused.any_true())
+        Marks { any_wanted: wanted.any_true(), outside }
     }
 }
 
 impl Landscape for Fenced {
     fn evaluate(&self, request: Request<'_>) -> Result<(), Fault> {
+        self.evaluate_and_count_outside(request).map(drop)
+    }
+
+    fn evaluate_and_count_outside(&self, request: Request<'_>) -> Result<Option<u64>, Fault> {
+        request.require_dims(self.domain.dims())?;
         let Request { points, ceilings, values, scratch } = request;
         let (marked, scratch) = scratch.split_at_mut(ceilings.len());
-        let (wanted, refused) = dispatch!(points.layout.level, simd => self.mark_outside(simd, points.data, ceilings, marked));
-        if wanted {
+        let marks = dispatch!(points.layout.level, simd => {
+            self.mark_outside(simd, points.data, ceilings, marked)
+        });
+        if marks.any_wanted {
             self.inner.evaluate(Request { points, ceilings: marked, values, scratch })?;
         }
-        if refused {
+        if marks.outside > 0 {
             for (value, ceiling) in values.iter_mut().zip(marked) {
                 *value = if ceiling.is_nan() { f64::INFINITY } else { *value };
             }
         }
-        Ok(())
+        Ok(Some(marks.outside.into()))
     }
 
     fn scratch_len(&self, layout: Layout) -> usize {
         layout.padded() + self.inner.scratch_len(layout)
     }
 
-    fn reach(&self, value: f64) -> f64 {
+    /// The fence itself, and not any nearer reach of the function: every point beyond it is then
+    /// outside, and can be counted without being made.
+    fn reach(&self, _value: f64) -> f64 {
         let [low, high] = self.domain.sides[0];
-        self.inner.reach(value).min(low.abs().max(high.abs()))
+        low.abs().max(high.abs())
     }
 }

@@ -44,12 +44,12 @@ impl Formula {
 
 struct Compiled {
     program: Program,
-    #[expect(dead_code, reason = "`Landscape` does not ask for it")]
     dims: usize,
 }
 
 impl Landscape for Compiled {
     fn evaluate(&self, request: Request<'_>) -> Result<(), Fault> {
+        request.require_dims(self.dims)?;
         let Request { points, ceilings, values, scratch } = request;
         let Layout { level, dims, .. } = points.layout;
         let operands = Operands { dims, points: points.data, wanted: ceilings, values, scratch };

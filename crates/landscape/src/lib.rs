@@ -14,6 +14,7 @@ mod domain;
 mod fence;
 mod formula;
 mod functions;
+mod pointwise;
 mod transform;
 
 pub use batch::{Batch, Layout, Points};
@@ -21,17 +22,23 @@ pub use domain::Domain;
 pub use fence::Fenced;
 pub use formula::{Formula, FormulaError};
 pub use functions::{BUILTINS, Builtin, builtin};
+pub use pointwise::Pointwise;
 pub use transform::Transform;
 
 use lanes::{Aligned, Level};
 
-/// Why a user's own function could not be evaluated. Built-in landscapes never fail.
+/// Why points could not be evaluated: a user's own function failed, or they have the wrong length.
 pub type Fault = Box<dyn std::error::Error + Send + Sync>;
 
 /// A function to minimise.
 pub trait Landscape: Send + Sync {
     /// Writes a value for each point. A point's value depends on that point alone.
     fn evaluate(&self, request: Request<'_>) -> Result<(), Fault>;
+
+    /// Evaluates, and counts the points that a [`Fenced`] landscape refused. None without a fence.
+    fn evaluate_and_count_outside(&self, request: Request<'_>) -> Result<Option<u64>, Fault> {
+        self.evaluate(request).map(|()| None)
+    }
 
     /// How much of [`Request::scratch`] an evaluation needs.
     fn scratch_len(&self, _layout: Layout) -> usize {
@@ -56,13 +63,33 @@ pub struct Request<'a> {
     pub scratch: &'a mut [f64],
 }
 
+impl Request<'_> {
+    /// Refuses points of another length than the one that a landscape was built for.
+    #[inline]
+    pub fn require_dims(&self, dims: usize) -> Result<(), Fault> {
+        match self.points.layout.dims {
+            given if given == dims => Ok(()),
+            given => Err(wrong_length(dims, given)),
+        }
+    }
+}
+
+#[cold]
+fn wrong_length(dims: usize, given: usize) -> Fault {
+    format!("the landscape takes points of {dims} coordinates, and was given one of {given}").into()
+}
+
 /// The values at `points`, which all have the same length.
 pub fn evaluate_points(
     landscape: &dyn Landscape,
     level: Level,
     points: &[Vec<f64>],
 ) -> Result<Vec<f64>, Fault> {
-    let layout = Layout::new(level, points.len(), points.first().map_or(1, Vec::len));
+    let Some(dims) = points.first().map(Vec::len) else { return Ok(Vec::new()) };
+    if let Some(other) = points.iter().find(|point| point.len() != dims) {
+        return Err(wrong_length(dims, other.len()));
+    }
+    let layout = Layout::new(level, points.len(), dims);
     let mut batch = Batch::filled(layout, f64::NAN);
     for (index, point) in points.iter().enumerate() {
         batch.set_point(index, point);

@@ -1,40 +1,51 @@
 //! A Python function as a landscape.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use landscape::{Fault, Landscape, Request};
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyFloat;
+use sweep::{Nature, Supplied};
 
 /// Made from a `swarm_sweep._objective.Objective`.
-pub struct Callback {
+#[derive(Clone)]
+pub struct Callback(Arc<Function>);
+
+struct Function {
     objective: Py<PyAny>,
     function: Py<PyAny>,
     vectorized: bool,
-    /// The points that the function has been given.
-    pub evaluations: Arc<AtomicU64>,
 }
 
 impl Callback {
     pub fn new(objective: &Bound<'_, PyAny>) -> PyResult<Self> {
-        Ok(Self {
+        Ok(Self(Arc::new(Function {
             function: objective.getattr("function")?.unbind(),
             vectorized: objective.getattr("vectorized")?.extract()?,
             objective: objective.clone().unbind(),
-            evaluations: Arc::default(),
-        })
+        })))
+    }
+
+    pub fn supplied(&self) -> Supplied {
+        let version = "Python function".into();
+        Supplied { landscape: self.0.clone(), nature: Nature::UNKNOWN, version }
+    }
+
+    pub fn is(&self, supplied: &Supplied) -> bool {
+        std::ptr::addr_eq(Arc::as_ptr(&self.0), Arc::as_ptr(&supplied.landscape))
     }
 
     /// What tells this function from any other, on a cube in each of `dims` dimensions.
     pub fn fingerprint(&self, dims: &[usize], domain: [f64; 2]) -> PyResult<String> {
         Python::attach(|py| {
-            self.objective.bind(py).call_method1("fingerprint", (dims, domain))?.extract()
+            self.0.objective.bind(py).call_method1("fingerprint", (dims, domain))?.extract()
         })
     }
+}
 
+impl Function {
     fn call_on_each(&self, py: Python<'_>, request: Request<'_>, wanted: &[usize]) -> PyResult<()> {
         for &at in wanted {
             py.check_signals()?;
@@ -70,12 +81,12 @@ impl Callback {
     }
 }
 
-impl Landscape for Callback {
+impl Landscape for Function {
     fn evaluate(&self, request: Request<'_>) -> Result<(), Fault> {
         let wanted: Vec<usize> =
             (0..request.ceilings.len()).filter(|&at| !request.ceilings[at].is_nan()).collect();
         request.values.fill(f64::INFINITY);
-        self.evaluations.fetch_add(wanted.len() as u64, Ordering::Relaxed);
+
         Ok(Python::attach(|py| {
             if self.vectorized && !wanted.is_empty() {
                 self.call_on_all(py, request, &wanted)

@@ -1,6 +1,7 @@
 //! `swarm_sweep._native`: what the Python package needs of Rust. `_native.pyi` gives its types.
 
 mod callback;
+mod draft;
 mod minimize;
 mod results;
 mod run;
@@ -18,11 +19,13 @@ mod _native {
     use sweep::theory::Theory;
 
     #[pymodule_export]
+    use crate::draft::Draft;
+    #[pymodule_export]
     use crate::minimize::minimize;
     #[pymodule_export]
     use crate::results::Results;
     #[pymodule_export]
-    use crate::run::{Source, load, run};
+    use crate::run::{load, run};
     #[pymodule_export]
     use crate::select::select;
 
@@ -47,6 +50,6 @@ mod _native {
     ) -> PyResult<(String, String)> {
         let theory = py.detach(|| Theory::new(omega, phi, c1, c2, measure));
         let theory = theory.map_err(crate::work::exception)?;
-        Ok((theory.to_json().to_string(), theory.to_text()))
+        Ok((theory.to_json().to_string(), sweep::report::theory::text(&theory)))
     }
 }

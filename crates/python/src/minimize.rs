@@ -1,54 +1,42 @@
 //! One run on a Python function, inside a box.
 
-use std::sync::atomic::Ordering;
-
-use landscape::{Domain, Fenced};
+use landscape::Domain;
 use pyo3::prelude::*;
-use swarm_core::{Task, View};
-use sweep::Error;
-use sweep::experiment::Experiment;
-use sweep::plan::{Cell, Plan};
+use sweep::Registry;
 
 use crate::callback::Callback;
-use crate::run::Source;
+use crate::draft::Draft;
 use crate::work::{Thread, work};
 
-/// The cell of a plan that is meant to have just one.
-pub fn only_cell(plan: &Plan) -> sweep::Result<Cell<'_>> {
-    let cell = plan.cell(0);
-    match cell.entry.swept().next() {
-        None => Ok(cell),
-        Some((key, _)) => Err(Error::Input(format!(
-            "`{key}` has several values; give one, or sweep it with swarm_sweep.run"
-        ))),
-    }
+#[derive(IntoPyObject)]
+pub struct Minimum {
+    x: Vec<f64>,
+    fun: f64,
+    nit: u64,
+    /// The points that the function was given, and those that fell outside the box.
+    nfev: u64,
+    outside: u64,
 }
 
-/// Returns the best point, its value, the iterations, and the points evaluated.
 #[pyfunction]
 pub fn minimize(
     py: Python<'_>,
-    source: &Source,
+    draft: &Draft,
     objective: &Bound<'_, PyAny>,
     sides: Vec<[f64; 2]>,
     goal: f64,
-) -> PyResult<(Vec<f64>, f64, u64, u64)> {
-    let (callback, domain) = (Callback::new(objective)?, Domain { sides });
-    let evaluations = callback.evaluations.clone();
-    let fenced = Fenced { inner: Box::new(callback), domain: domain.clone() };
+) -> PyResult<Minimum> {
+    let function = Callback::new(objective)?.supplied();
     let record = work(py, Some(1), Thread::This, |control| {
-        let plan = Plan::new(Experiment::read(&source.0)?, Vec::new())?;
-        let cell = only_cell(&plan)?;
-        let optimiser = cell.optimiser();
-        let task = Task {
-            goal,
-            early_stop: false,
-            cancel: Some(&control.cancel),
-            ..Task::new(&fenced, &domain, cell.iterations(&*optimiser))
-        };
-        // Ctrl-C must be heard also while the whole swarm is outside, and nothing is called.
-        let mut observe = |_: &View<'_>| control.listener.pulse();
-        Ok(task.run(&*optimiser, cell.seed().child(0), Some(&mut observe))?)
+        let registry = Registry::default();
+        sweep::minimize(function, Domain { sides }, goal, &draft.draft, &registry, control)
     })?;
-    Ok((record.position, record.best, record.iterations, evaluations.load(Ordering::Relaxed)))
+    let outside = record.outside.unwrap_or(0);
+    Ok(Minimum {
+        x: record.position,
+        fun: record.best,
+        nit: record.iterations,
+        nfev: record.evaluations - outside,
+        outside,
+    })
 }

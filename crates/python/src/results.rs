@@ -48,15 +48,6 @@ impl Results {
     }
 }
 
-fn csv(
-    py: Python<'_>,
-    write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()> + Send,
-) -> PyResult<Vec<u8>> {
-    let mut bytes = Vec::new();
-    py.detach(|| write(&mut bytes))?;
-    Ok(bytes)
-}
-
 #[pymethods]
 impl Results {
     fn name(&self) -> &str {
@@ -72,23 +63,22 @@ impl Results {
     }
 
     fn cells(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        csv(py, |out| self.analysis.write_cells(out))
+        let mut bytes = Vec::new();
+        py.detach(|| self.analysis.write_cells(&mut bytes))?;
+        Ok(bytes)
     }
 
     fn runs<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let experiment = &self.analysis.plan.experiment;
+        let plan = &self.analysis.plan;
+        let experiment = &plan.experiment;
         match &self.runs {
             Runs::Held(runs) => columns(py, runs, experiment),
             Runs::Stored(path) => {
                 let mut runs: Vec<Run> = work(py, Some(1), Thread::Other, |control| {
-                    let folder = Folder::read_only(path)?;
-                    if folder.id() != self.analysis.manifest.id {
-                        let path = path.display();
-                        let why =
-                            format!("{path} now holds another experiment; run this one again");
-                        return Err(sweep::Error::Input(why));
-                    }
-                    folder.runs(control)?.collect()
+                    Folder::read_only(path)?
+                        .as_it_was(&self.analysis.manifest)?
+                        .runs_of(plan, control)?
+                        .collect()
                 })?;
                 // The folder may have been topped up since.
                 runs.retain(|run| run.run < experiment.runs);
@@ -99,14 +89,16 @@ impl Results {
 
     /// The other CSV files, by name.
     fn tables(&self, py: Python<'_>) -> PyResult<Vec<(&'static str, Vec<u8>)>> {
-        let mut tables = Vec::new();
-        for (name, rows) in &self.report(py)?.tables {
-            tables.push((*name, csv(py, |out| write_csv(out, rows))?));
-        }
-        if self.analysis.plan.experiment.curves {
-            tables.push(("curves.csv", csv(py, |out| write_csv(out, self.analysis.curve_rows()))?));
-        }
-        Ok(tables)
+        let report = self.report(py)?;
+        py.detach(|| {
+            let mut files = Vec::new();
+            for table in report.tables(&self.analysis) {
+                let mut bytes = Vec::new();
+                write_csv(&mut bytes, table.rows())?;
+                files.push((table.name, bytes));
+            }
+            Ok(files)
+        })
     }
 
     fn summary(&self, py: Python<'_>) -> PyResult<String> {
@@ -114,16 +106,16 @@ impl Results {
     }
 
     fn plot_names(&self, py: Python<'_>) -> PyResult<Vec<String>> {
-        Ok(self.report(py)?.plots.iter().map(|plot| plot.name.clone()).collect())
+        Ok(self.report(py)?.plots().iter().map(|plot| plot.name.clone()).collect())
     }
 
     fn svg(&self, py: Python<'_>, plot: usize) -> PyResult<String> {
-        let figure = &self.report(py)?.plots[plot].figure;
+        let figure = &self.report(py)?.plots()[plot].figure;
         Ok(py.detach(|| figure.render().svg))
     }
 
     fn png(&self, py: Python<'_>, plot: usize) -> PyResult<Vec<u8>> {
-        let figure = &self.report(py)?.plots[plot].figure;
+        let figure = &self.report(py)?.plots()[plot].figure;
         Ok(py.detach(|| figure.render().png()))
     }
 
@@ -131,7 +123,7 @@ impl Results {
         let report = self.report(py)?;
         work(py, Some(1), Thread::Other, |control| {
             let drawings =
-                report.plots.iter().map(|plot| control.check().map(|()| plot.figure.render()));
+                report.plots().iter().map(|plot| control.check().map(|()| plot.figure.render()));
             Ok(report.html(&self.analysis, &drawings.collect::<sweep::Result<Vec<_>>>()?))
         })
     }

@@ -1,52 +1,52 @@
 //! One feature selection, on a table that Python holds.
 
-use std::sync::atomic::AtomicU64;
-
 use feature_select::Table;
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
-use sweep::Error;
-use sweep::execute::{Search, Selector};
-use sweep::experiment::{Experiment, ProblemEntry};
-use sweep::plan::{DatasetFacts, Plan};
+use pyo3::types::PyDict;
+use sweep::experiment::Entry;
+use sweep::store::Nested;
+use sweep::{Error, Job, Registry};
 
-use crate::minimize::only_cell;
-use crate::run::Source;
+use crate::draft::{Draft, item};
 use crate::work::{Thread, work};
 
-/// The mask, the search's accuracy, and the nested accuracies of the choice and of all features.
-type Selection = (String, f64, Option<(f64, f64)>);
+#[derive(IntoPyObject)]
+pub struct Selection {
+    mask: String,
+    search_accuracy: f64,
+    nested_accuracy: Option<f64>,
+    all_features_accuracy: Option<f64>,
+}
 
-/// Makes run 0 of `source`, with this table in place of its data set's file.
+/// Makes one run of `draft` on this table, which `scoring` gives its further keys.
 #[pyfunction]
 pub fn select(
     py: Python<'_>,
-    source: &Source,
+    draft: &Draft,
+    scoring: &Bound<'_, PyDict>,
     values: PyReadonlyArray2<'_, f64>,
     labels: Vec<usize>,
     threads: Option<usize>,
 ) -> PyResult<Selection> {
     let columns = values.as_array().columns().into_iter().map(|column| column.to_vec()).collect();
-    let run = work(py, threads, Thread::Other, |control| {
-        let (experiment, table) =
-            (Experiment::read(&source.0)?, Table::from_columns(columns, &labels)?);
-        let ProblemEntry::Dataset(entry) = &experiment.problems[0] else {
-            return Err(Error::Input("give a data set, not a landscape".into()));
-        };
-        let facts = DatasetFacts::of(&entry.label, &table);
-        let selector = Selector::new(table, &entry.scoring, experiment.seed, control)?;
-        let plan = Plan::new(experiment, vec![facts])?;
-        let cell = only_cell(&plan)?;
-        let optimiser = cell.optimiser();
-        let search = Search {
-            optimiser: &*optimiser,
-            iterations: cell.iterations(&*optimiser),
-            seed: cell.seed().child(0),
-            curves: false,
-            steps: &AtomicU64::new(0),
-        };
-        control.install(|| selector.run(search, 0, control))
-    })?;
-    let nested = run.nested.map(|nested| (nested.accuracy(), nested.all_features_accuracy()));
-    Ok((run.mask, run.best, nested))
+    let mut entry = Entry::default().set("label", "X");
+    for (key, value) in scoring {
+        let key: String = key.extract()?;
+        entry = entry.set(&key, item(&key, &value, &mut Vec::new())?);
+    }
+    work(py, threads, Thread::Other, |control| {
+        let entry = entry.set("table", Table::from_columns(columns, &labels)?);
+        let draft = draft.draft.clone().set("runs", 1).set("curves", false).dataset(entry);
+        let job = Job::new(&draft, &Registry::default(), control)?;
+        job.engine.plan.experiment.algorithms[0].only_setting()?;
+        let runs = job.engine.run_in_memory(control)?;
+        let found = runs[0].selection().ok_or_else(|| Error::input("give a data set"))?;
+        Ok(Selection {
+            mask: found.mask.clone(),
+            search_accuracy: found.accuracy,
+            nested_accuracy: found.nested.as_deref().map(Nested::accuracy),
+            all_features_accuracy: found.nested.as_deref().map(Nested::all_features_accuracy),
+        })
+    })
 }

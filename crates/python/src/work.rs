@@ -6,23 +6,22 @@ use std::time::Duration;
 
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use sweep::{Control, Error, Listener};
+use sweep::{Control, Error, Listener, Spelling};
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
+const SPELLING: Spelling = Spelling { out: "out=", data: "data=", set: "set" };
+
 pub fn exception(error: Error) -> PyErr {
     match error {
-        Error::Input(message) => PyValueError::new_err(with_python_options(&message)),
-        Error::Failure(message) => PyOSError::new_err(with_python_options(&message)),
+        Error::Input(mistake) => PyValueError::new_err(mistake.text(SPELLING)),
+        Error::Table(error) => PyValueError::new_err(error.to_string()),
+        Error::Failure(message) => PyOSError::new_err(message),
         Error::Objective(fault) => fault
             .downcast::<PyErr>()
             .map_or_else(|other| PyRuntimeError::new_err(other.to_string()), |raised| *raised),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
     }
-}
-
-fn with_python_options(message: &str) -> String {
-    message.replace(" --out", " out=").replace(" --data DIR", " data=").replace("--set ", "set ")
 }
 
 /// Runs Python's signal handlers, and cancels the work if one raises.
@@ -49,7 +48,7 @@ struct Relay {
 
 impl Listener for Relay {
     fn notice(&self, message: &str) {
-        let _ = self.notices.send(with_python_options(message));
+        let _ = self.notices.send(message.into());
     }
 
     fn progress(&self, _done: u64, _total: u64) {

@@ -9,11 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native, _toml
+from . import _native, _plain
 from ._objective import Objective, name_of
 from ._record import Record
-
-_ITERATIONS = 1000
 
 
 class OptimizeResult(Record):
@@ -53,7 +51,7 @@ def minimize(
     options
         Given here or as keywords: the budget, as `iterations` (or `maxiter`; 1000 by default) or
         `evaluations`; a `goal`, below which to stop; and the algorithm's parameters, such as
-        `particles` and `omega`.
+        `particles` and `omega`. PSO is reflected at the bounds, unless `boundary` says otherwise.
     """
     sides = _sides(bounds)
     parameters = {**(options or {}), **more_options}
@@ -63,36 +61,44 @@ def minimize(
         "iterations": parameters.pop("iterations", parameters.pop("maxiter", None)),
         "evaluations": parameters.pop("evaluations", None),
     }
-    if all(limit is None for limit in budget.values()):
-        budget["iterations"] = _ITERATIONS
     goal = parameters.pop("goal", None)
     if goal is not None and not (isinstance(goal, Real) and math.isfinite(goal)):
         raise ValueError(f"`goal` is {goal!r}; give a finite number")
-    experiment = {
+    search = {
         "seed": secrets.randbits(63) if seed is None else seed,
         **budget,
         "algorithm": {**parameters, "name": algorithm},
-        # The bounds and the goal go to Rust directly, and have no part in the seed.
-        "landscape": {"function": "f", "dims": len(sides), "domain": (0, 1), "goal": 0},
     }
-    source = _native.Source("minimize", _toml.document(experiment))
+    draft = _native.Draft("minimize", _plain.table(search))
     objective = Objective(f, vectorized)
     if extra := args if isinstance(args, tuple) else (args,):
         objective.function = lambda x: f(x, *extra)
-    x, fun, nit, nfev = _native.minimize(
-        source, objective, sides, -math.inf if goal is None else float(goal)
-    )
-    if fun == math.inf:
-        success, message = False, f"{name_of(f)} gave no finite value."
-    elif goal is None:
-        success, message = True, "The budget is spent."
-    elif fun < float(goal):
-        success, message = True, "The goal is reached."
-    else:
-        success, message = False, "The budget is spent, and the goal is not reached."
+    found = _native.minimize(draft, objective, sides, -math.inf if goal is None else float(goal))
+    success, message = _verdict(found, goal, name_of(f))
     return OptimizeResult(
-        x=np.array(x), fun=fun, nit=nit, nfev=nfev, success=success, message=message
+        x=np.array(found["x"]),
+        fun=found["fun"],
+        nit=found["nit"],
+        nfev=found["nfev"],
+        success=success,
+        message=message,
     )
+
+
+def _verdict(found: Mapping[str, Any], goal: Real | None, name: str) -> tuple[bool, str]:
+    if found["fun"] == math.inf:
+        return False, f"{name} gave no finite value."
+    if goal is not None and found["fun"] < float(goal):
+        return True, "The goal is reached."
+    if found["outside"] > found["nfev"]:
+        points = found["outside"] + found["nfev"]
+        return False, (
+            f"The search may have stalled: {found['outside']:,} of its {points:,} points fell "
+            "outside the bounds. Leave `boundary` at its default to keep them in."
+        )
+    if goal is None:
+        return True, "The budget is spent."
+    return False, "The budget is spent, and the goal is not reached."
 
 
 def _sides(bounds: Any) -> list[list[float]]:

@@ -7,16 +7,18 @@ from numpy.typing import NDArray
 
 from ._objective import Objective
 
-__all__ = ["VERSION", "Results", "Source", "load", "main", "minimize", "run", "select", "theory"]
+__all__ = ["VERSION", "Draft", "Results", "load", "main", "minimize", "run", "select", "theory"]
 
 VERSION: str
 
 @final
-class Source:
-    def __new__(cls, name: str, text: str) -> Source: ...
+class Draft:
+    def __new__(cls, name: str, keys: dict[str, Any]) -> Draft: ...
     @staticmethod
-    def find(name_or_path: str | PathLike[str]) -> Source: ...
-    def changed(self, overrides: Sequence[str], data: str | PathLike[str] | None) -> Source: ...
+    def find(name_or_path: str | PathLike[str]) -> Draft: ...
+    def changed(
+        self, changes: Sequence[str | tuple[str, Any]], data: str | PathLike[str] | None
+    ) -> Draft: ...
 
 @final
 class Results:
@@ -34,19 +36,19 @@ class Results:
 
 def main(arguments: Sequence[str]) -> int: ...
 def run(
-    source: Source,
-    objectives: dict[str, Objective],
-    out: str | PathLike[str] | None,
-    threads: int | None,
-    report: bool,
+    draft: Draft, out: str | PathLike[str] | None, threads: int | None, report: bool
 ) -> Results: ...
 def load(path: str | PathLike[str], threads: int | None) -> Results: ...
 def minimize(
-    source: Source, objective: Objective, sides: Sequence[Sequence[float]], goal: float
-) -> tuple[list[float], float, int, int]: ...
+    draft: Draft, objective: Objective, sides: Sequence[Sequence[float]], goal: float
+) -> dict[str, Any]: ...
 def select(
-    source: Source, values: NDArray[np.float64], labels: Sequence[int], threads: int | None
-) -> tuple[str, float, tuple[float, float] | None]: ...
+    draft: Draft,
+    scoring: dict[str, Any],
+    values: NDArray[np.float64],
+    labels: Sequence[int],
+    threads: int | None,
+) -> dict[str, Any]: ...
 def theory(
     omega: float, phi: float | None, c1: float | None, c2: float | None, measure: bool
 ) -> tuple[str, str]: ...

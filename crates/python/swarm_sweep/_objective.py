@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._fingerprint import fingerprint
+from ._plain import Opaque
 
 _PROBES = 8
 
 
-class Objective:
+class Objective(Opaque):
     """Rust calls `function`, and gives any result but plain floats to `number` or `numbers`."""
 
     def __init__(self, function: Callable[..., Any], vectorized: object) -> None:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _PLOTS_WITH_SUMMARY = 4
-_LABELS = ("algorithm", "landscape", "dataset", "best_features")
+_LABELS = ("algorithm", "landscape", "dataset", "best_features", "reason")
 
 
 class Plot:

@@ -6,13 +6,10 @@ import os
 from collections.abc import Iterable, Mapping
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from . import _native, _toml
+from . import _native, _plain
 from ._results import Results
-
-if TYPE_CHECKING:
-    from ._objective import Objective
 
 
 def run(
@@ -33,7 +30,7 @@ def run(
         dict, a landscape's `function` may be a callable; add `"vectorized": True` if it takes
         the whole swarm, a row for each point.
     out
-        A results folder to write, or to resume. Without it nothing is written.
+        A results folder to write, to resume or to widen. Without it nothing is written.
     threads
         All cores by default. It never changes a result.
     set
@@ -43,18 +40,17 @@ def run(
     report
         Whether `out` also gets the plots and `report.html`.
     """
-    objectives: dict[str, Objective] = {}
     if isinstance(experiment, Mapping):
-        table = {key: _entries(key, item, objectives) for key, item in experiment.items()}
-        source = _native.Source("experiment", _toml.document(table))
+        keys = {key: _entries(key, item) for key, item in experiment.items()}
+        draft = _native.Draft("experiment", _plain.table(keys))
     elif isinstance(experiment, str | os.PathLike):
-        source = _native.Source.find(Path(experiment).expanduser())
+        draft = _native.Draft.find(Path(experiment).expanduser())
     else:
         kind = type(experiment).__name__
         raise TypeError(f"the experiment is of type {kind}; give a study's name, a path or a dict")
     folder = _path(out)
-    source = source.changed(_overrides(set), _path(data))
-    return Results(_native.run(source, objectives, folder, thread_count(threads), report), folder)
+    draft = draft.changed(_changes(set), _path(data))
+    return Results(_native.run(draft, folder, thread_count(threads), report), folder)
 
 
 def load(dir: str | os.PathLike[str], threads: int | None = None) -> Results:
@@ -75,28 +71,26 @@ def _path(path: str | os.PathLike[str] | None) -> Path | None:
     return None if path is None else Path(path).expanduser()
 
 
-def _overrides(changes: Mapping[str, Any] | Iterable[str]) -> list[str]:
+def _changes(changes: Mapping[str, Any] | Iterable[str]) -> list[str | tuple[str, Any]]:
     if isinstance(changes, Mapping):
-        return [f"{key}={_toml.value(key, item)}" for key, item in changes.items()]
+        return [(key, _plain.plain(key, item)) for key, item in changes.items()]
     return [changes] if isinstance(changes, str) else list(changes)
 
 
-def _entries(key: str, item: Any, objectives: dict[str, Objective]) -> Any:
-    """A top-level value. Callables in it are moved to `objectives`."""
+def _entries(key: str, item: Any) -> Any:
+    """A top-level value, with any bare names made entries."""
     if key not in ("algorithm", "landscape") or not isinstance(item, Iterable):
         return item
     listed = [item] if isinstance(item, str | Mapping) else item
     entries = [{"name": entry} if isinstance(entry, str) else entry for entry in listed]
-    if key == "algorithm":
-        return entries
-    return [_landscape(entry, objectives) for entry in entries]
+    return entries if key == "algorithm" else [_landscape(entry) for entry in entries]
 
 
-def _landscape(entry: Any, objectives: dict[str, Objective]) -> Any:
+def _landscape(entry: Any) -> Any:
     if not isinstance(entry, Mapping) or entry.get("function") is None:
         return entry
     from ._objective import Objective
 
-    entry, key = dict(entry), f"Python function {len(objectives) + 1}"
-    objectives[key] = Objective(entry["function"], entry.pop("vectorized", False))
-    return {**entry, "name": entry.get("name") or objectives[key].name, "function": key}
+    entry = dict(entry)
+    objective = Objective(entry["function"], entry.pop("vectorized", False))
+    return {**entry, "name": entry.get("name") or objective.name, "function": objective}

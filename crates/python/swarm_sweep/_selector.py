@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native, _toml
+from . import _native, _plain
 from ._run import thread_count
 
 try:
@@ -96,24 +96,25 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         if not varies.any():
             raise ValueError("every column of X is constant or empty; give one that varies")
         labels = np.unique(y, return_inverse=True)[1].tolist()
-        mask, self.search_accuracy_, nested = _native.select(
-            self._source(), X[:, varies], labels, thread_count(self.threads)
+        scoring = {key: getattr(self, key) for key in ("folds", "c", "gamma", "sample")}
+        found = _native.select(
+            self._draft(),
+            _plain.table({**scoring, "nested": int(bool(self.nested))}),
+            X[:, varies],
+            labels,
+            thread_count(self.threads),
         )
-        self.nested_accuracy_, self.all_features_accuracy_ = nested or (None, None)
+        self.search_accuracy_: float = found["search_accuracy"]
+        self.nested_accuracy_ = found["nested_accuracy"]
+        self.all_features_accuracy_ = found["all_features_accuracy"]
         self.support_: NDArray[np.bool_] = np.zeros_like(varies)
-        self.support_[varies] = [bit == "1" for bit in mask]
+        self.support_[varies] = [bit == "1" for bit in found["mask"]]
         return self
 
-    def _source(self) -> _native.Source:
-        scoring = {key: getattr(self, key) for key in ("folds", "c", "gamma", "sample")}
-        search = {"particles": self.particles, **(self.options or {}), "name": self.algorithm}
-        experiment = {
-            "seed": self.seed,
-            "iterations": self.iterations,
-            "algorithm": search,
-            "dataset": {"path": "X", "nested": int(bool(self.nested)), **scoring},
-        }
-        return _native.Source("FeatureSelector", _toml.document(experiment))
+    def _draft(self) -> _native.Draft:
+        algorithm = {"particles": self.particles, **(self.options or {}), "name": self.algorithm}
+        search = {"seed": self.seed, "iterations": self.iterations, "algorithm": algorithm}
+        return _native.Draft("FeatureSelector", _plain.table(search))
 
     def _get_support_mask(self) -> NDArray[np.bool_]:
         check_is_fitted(self, "support_")

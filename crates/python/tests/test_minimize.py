@@ -73,3 +73,21 @@ def test_success_tells_the_truth():
 def test_bad_input_is_named(bounds, options, message):
     with pytest.raises(ValueError, match=message):
         ss.minimize(bowl, bounds, **options)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_it_moves_in_many_dimensions_and_spends_its_budget_on_real_calls(seed):
+    result = ss.minimize(bowl, [(-5, 5)] * 100, seed=seed, vectorized=True)
+    # Random search gets to about 550.
+    assert result.success and result.nfev == 30_030 and result.fun < 50
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_it_finds_an_optimum_in_a_corner(seed):
+    result = ss.minimize(lambda x: x.sum(axis=1), [(0, 1)] * 30, seed=seed, vectorized=True)
+    assert result.fun < 1e-3
+
+
+def test_a_search_that_stalls_outside_is_no_success():
+    result = ss.minimize(bowl, [(-5, 5)] * 100, vectorized=True, boundary="none", omega=0.9)
+    assert not result.success and f"{30_030 - result.nfev:,} of its 30,030" in result.message

@@ -192,3 +192,20 @@ def test_the_command_has_its_exit_codes(sweep):
     assert sweep("--version").stdout.split() == ["sweep", ss.__version__]
     assert re.match("error: nothing is", sweep("run", "nothing", code=2).stderr)
     sweep("--no-such-option", code=2)
+
+
+def test_a_folder_grows_and_earlier_results_keep_their_runs():
+    narrow = ss.run(GRID, "out", report=False)
+    wider = {**GRID, "algorithm": ["bat", {**PSO, "omega": [0.75, 0.1, 0.5, 0.25]}]}
+    with pytest.warns(UserWarning, match="grows from 18 cells to 26"):
+        grown = ss.run(wider, "out")
+    assert_equals_folder(grown, "out")
+    assert_frame_equal(grown.runs, ss.run(wider).runs)
+    assert_frame_equal(narrow.runs, ss.run(GRID).runs)
+    with pytest.raises(ValueError, match="some are of bat.* with out=$"):
+        ss.run(GRID, "out")
+
+
+def test_a_label_that_looks_like_an_option_stays_as_it_is():
+    with pytest.raises(ValueError, match='"a --out b"'):
+        ss.run({**GRID, "algorithm": [{"name": "pso", "label": "a --out b"}] * 2})

@@ -27,6 +27,9 @@ pub fn lyapunov_exponent(setting: Setting) -> f64 {
 
 /// The exponent, simulated no longer than its sign needs: near zero it is [`lyapunov_exponent`].
 pub(crate) fn exponent_near_zero(setting: Setting) -> f64 {
+    if ![setting.omega, setting.c1, setting.c2].iter().all(|value| value.is_finite()) {
+        return f64::INFINITY;
+    }
     refine(setting, &SHORTCUTS)
 }
 

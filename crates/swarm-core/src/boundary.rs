@@ -3,12 +3,12 @@ use lanes::prelude::*;
 use lanes::{Seed, Streams, Xoshiro};
 use strum::{EnumString, VariantNames};
 
-use crate::Parameter;
 use crate::start::within;
+use crate::{Parameter, Value};
 
-/// What becomes of a coordinate that leaves the domain. No rule changes the velocity, and each
-/// takes a fixed number of steps however far out the coordinate is. One that is not finite has no
-/// mirror image or remainder, and goes to the lower edge.
+/// What becomes of a coordinate that leaves the domain. Each rule takes a fixed number of steps
+/// however far out the coordinate is. One that is not finite has no mirror image or remainder, and
+/// goes to the lower edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum Boundary {
@@ -26,11 +26,37 @@ pub enum Boundary {
 }
 
 impl Boundary {
-    pub(crate) const PARAMETER: Parameter = Parameter::choice(
-        "boundary",
-        Self::VARIANTS,
-        "rule for a coordinate that leaves the domain",
-    );
+    pub(crate) const PARAMETER: Parameter = Parameter {
+        caveat: Some(
+            "`boundary` breaks the bounds' assumption that particles move freely: a confined swarm \
+             cannot diverge, however unstable it is.",
+        ),
+        ..Parameter::choice(
+            "boundary",
+            Self::VARIANTS,
+            "rule for a coordinate that leaves the domain",
+        )
+    };
+}
+
+/// What a boundary rule does to the velocity, in the coordinate that left the domain.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum VelocityAtWall {
+    /// As in Standard PSO 2007.
+    #[default]
+    Zero,
+    /// The particle goes on pressing against the wall, which can hold a whole swarm there.
+    Keep,
+    Reverse,
+}
+
+impl VelocityAtWall {
+    pub(crate) const PARAMETER: Parameter = Parameter {
+        released: Some(Value::Word("keep")),
+        needs: Some(Boundary::PARAMETER.key),
+        ..Parameter::choice("v_wall", Self::VARIANTS, "what the boundary rule does to the velocity")
+    };
 }
 
 /// A boundary rule as one run applies it.
@@ -50,29 +76,60 @@ impl<'a> Confiner<'a> {
 
     #[inline]
     pub fn confine(&mut self, points: &mut Batch) {
+        self.confine_moving(points, &mut [], VelocityAtWall::Keep);
+    }
+
+    #[inline]
+    pub fn confine_moving(&mut self, points: &mut Batch, v: &mut [f64], at_wall: VelocityAtWall) {
         if self.rule != Boundary::None {
-            dispatch!(points.layout().level, simd => self.confine_blocks(simd, points));
+            dispatch!(points.layout().level, simd => self.confine_blocks(simd, points, v, at_wall));
         }
     }
 
     #[inline(always)]
-    fn confine_blocks<S: Simd>(&mut self, simd: S, points: &mut [f64]) {
+    fn confine_blocks<S: Simd>(
+        &mut self,
+        simd: S,
+        points: &mut [f64],
+        v: &mut [f64],
+        at_wall: VelocityAtWall,
+    ) {
         let n = S::f64s::LEN;
         let sides = &self.domain.sides[..];
+        let block_len = n * sides.len();
+        let keeps_velocity = at_wall == VelocityAtWall::Keep;
+        // Clamping alone costs less than looking whether it is needed.
+        let looks_first = !(self.rule == Boundary::Clamp && keeps_velocity);
         let mut states = self.streams.as_mut().map(Streams::blocks::<S>);
-        for block in points.chunks_exact_mut(n * sides.len()) {
+        for (number, block) in points.chunks_exact_mut(block_len).enumerate() {
             let state = states.as_mut().and_then(Iterator::next);
-            if self.rule == Boundary::Clamp {
-                for (slot, &side) in block.chunks_exact_mut(n).zip(sides) {
-                    clamp(simd, load(simd, slot), side).store_slice(slot);
+            if looks_first && !any_outside(simd, block, sides) {
+                continue;
+            }
+            if !keeps_velocity {
+                brake(simd, block, &mut v[number * block_len..][..block_len], sides, at_wall);
+            }
+            match state {
+                Some(state) => resample(simd, block, sides, state),
+                None if self.rule == Boundary::Clamp => {
+                    for (slot, &side) in block.chunks_exact_mut(n).zip(sides) {
+                        clamp(simd, load(simd, slot), side).store_slice(slot);
+                    }
                 }
-            } else if any_outside(simd, block, sides) {
-                match state {
-                    Some(state) => resample(simd, block, sides, state),
-                    None => fold(simd, block, sides, self.rule),
-                }
+                None => fold(simd, block, sides, self.rule),
             }
         }
+    }
+}
+
+/// Stops or reverses the velocity of each coordinate that is outside.
+#[inline(always)]
+fn brake<S: Simd>(simd: S, x: &[f64], v: &mut [f64], sides: &[[f64; 2]], at_wall: VelocityAtWall) {
+    let n = S::f64s::LEN;
+    for ((x, slot), &side) in x.chunks_exact(n).zip(v.chunks_exact_mut(n)).zip(sides) {
+        let v = load(simd, slot);
+        let changed = if at_wall == VelocityAtWall::Reverse { -v } else { splat(simd, 0.0) };
+        is_inside::<S>(load(simd, x), side).select(v, changed).store_slice(slot);
     }
 }
 

@@ -4,7 +4,8 @@ use landscape::{Batch, Fault, Landscape, Request, dispatch_on};
 use lanes::Aligned;
 use lanes::prelude::*;
 
-/// The only caller of the landscape. It keeps each member's best point and the best of all.
+/// The only caller of the landscape. It counts the evaluations, and keeps each member's best point
+/// and the best of all.
 ///
 /// A best is replaced only by a strictly smaller value, never by NaN or by a point that is not
 /// finite; of equal values in one iteration, the lowest-numbered member's wins.
@@ -20,14 +21,21 @@ pub struct Evaluator<'a> {
     any_improved: bool,
     best: f64,
     best_position: Vec<f64>,
+    evaluations: u64,
+    outside: Option<u64>,
 }
 
 impl<'a> Evaluator<'a> {
     /// Evaluates the initial population.
     pub(crate) fn start(landscape: &'a dyn Landscape, points: &Batch) -> Result<Self, Fault> {
-        let layout = points.layout();
+        let mut evaluator = Self::new(landscape, points);
+        evaluator.evaluate(points, None)?;
+        Ok(evaluator)
+    }
 
-        let mut evaluator = Self {
+    fn new(landscape: &'a dyn Landscape, points: &Batch) -> Self {
+        let layout = points.layout();
+        Self {
             landscape,
             scratch: Aligned::filled(0.0, landscape.scratch_len(layout)),
             values: layout.per_point(f64::INFINITY),
@@ -37,29 +45,72 @@ impl<'a> Evaluator<'a> {
             any_improved: false,
             best: f64::INFINITY,
             best_position: points.points().point(0).collect(),
+            evaluations: 0,
+            outside: None,
+        }
+    }
+
+    /// Forgets the members and their own bests, for a new population like `points`. The best of
+    /// all and the counts stay.
+    #[cold]
+    pub fn renew(&mut self, points: &Batch) -> Result<(), Fault> {
+        let layout = points.layout();
+        if layout.count == 0 || layout.dims != self.best_position.len() {
+            return Err("a population needs one or more points, of the domain's length".into());
+        }
+        *self = Self {
+            best: self.best,
+            best_position: std::mem::take(&mut self.best_position),
+            evaluations: self.evaluations,
+            outside: self.outside,
+            ..Self::new(self.landscape, points)
         };
-        evaluator.evaluate(points, None)?;
-        Ok(evaluator)
+        Ok(())
     }
 
     /// Evaluates a point for each member. Values are exact where they beat the member's own best,
     /// or, if `ceilings` (none of them below that best) are given, where they are below those.
+    /// Another number of points than before is a [new population](Self::renew).
     #[inline]
     pub fn evaluate(&mut self, points: &Batch, ceilings: Option<&[f64]>) -> Result<(), Fault> {
-        self.landscape.evaluate(Request {
+        let layout = points.layout();
+        let members = self.own_positions.layout();
+        if layout.count != members.count || layout.dims != members.dims {
+            self.renew(points)?;
+        }
+        let outside = self.landscape.evaluate_and_count_outside(Request {
             points: points.points(),
             ceilings: ceilings.unwrap_or(&self.own_values),
             values: &mut self.values,
             scratch: &mut self.scratch,
         })?;
-        dispatch_on!(points.layout(), (simd, dims) => self.keep_bests(simd, dims, points));
+        self.evaluations += layout.count as u64;
+        self.outside = outside.map(|more| self.outside.unwrap_or(0) + more);
+        dispatch_on!(layout, (simd, dims) => self.keep_bests(simd, dims, points));
         Ok(())
+    }
+
+    /// Counts evaluations that are known to change nothing: `inside` of them are in the domain.
+    pub(crate) fn charge(&mut self, evaluations: u64, inside: u64) {
+        self.evaluations += evaluations;
+        self.outside = self.outside.map(|outside| outside + (evaluations - inside));
+    }
+
+    /// The points evaluated so far.
+    pub fn evaluations(&self) -> u64 {
+        self.evaluations
+    }
+
+    /// How many of them a fence refused; None if the landscape has none.
+    pub fn outside(&self) -> Option<u64> {
+        self.outside
     }
 
     #[inline(always)]
     fn keep_bests<S: Simd>(&mut self, simd: S, dims: usize, points: &Batch) {
         let n = S::f64s::LEN;
-        let (values, own_values) = (&self.values[..], &mut self.own_values[..]);
+        let values = &self.values[..];
+        let own_values = &mut self.own_values[..];
         // Which blocks improve is a coin toss, so they are listed without a branch.
         let mut listed = 0;
         for (at, (value, own)) in values.chunks_exact(n).zip(own_values.chunks_exact(n)).enumerate()
@@ -74,7 +125,8 @@ impl<'a> Evaluator<'a> {
         let own_positions = &mut self.own_positions[..];
         let mut least = splat(simd, self.best);
         for &at in &self.improving[..listed] {
-            let (value, own) = (load(simd, &values[at..]), &mut own_values[at..at + n]);
+            let value = load(simd, &values[at..]);
+            let own = &mut own_values[at..at + n];
             let x = &points[at * dims..][..n * dims];
             let better = value.simd_lt(load(simd, own)) & all_finite(simd, x);
             copy_where(simd, better, x, &mut own_positions[at * dims..][..n * dims]);

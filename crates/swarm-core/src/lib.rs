@@ -14,10 +14,12 @@
 //! assert!(record.position.iter().all(|x| x.abs() < 1e-3));
 //! ```
 
+mod algorithm;
 pub mod bat;
 mod boundary;
 mod evaluator;
 pub mod masks;
+mod optimiser;
 mod outcome;
 mod parameter;
 pub mod pso;
@@ -25,16 +27,23 @@ pub mod random;
 mod start;
 mod task;
 
-pub use boundary::Boundary;
+use std::sync::{Arc, LazyLock};
+
+pub use algorithm::{Algorithm, Conflict, Setting};
+pub use boundary::{Boundary, VelocityAtWall};
 pub use evaluator::Evaluator;
-pub use outcome::{COLLAPSED_BELOW, DIVERGED_ABOVE, Outcome};
-pub use parameter::{Algorithm, Kind, MAX_PARTICLES, Parameter, Setting, Value};
+pub use optimiser::{Foresight, Optimiser, Restraint, Search};
+pub use outcome::{COLLAPSED_BELOW, DIVERGED_ABOVE, Fate, Outcome};
+pub use parameter::{Alias, Kind, MAX_PARTICLES, Parameter, Value};
 pub use start::{Init, VelocityInit};
-pub use task::{Halt, Observer, Optimiser, Record, Search, Task, View};
+pub use task::{Halt, Observer, Record, Task, View};
 
-/// The algorithms for landscapes. A new one is a file and a line here.
-pub const ON_POINTS: &[Algorithm] = &[pso::PSO, bat::BAT, bat::GCBA, random::RANDOM];
+/// The built-in algorithms for landscapes. A new one is a file and a line here.
+pub static ON_POINTS: LazyLock<Vec<Arc<Algorithm>>> =
+    LazyLock::new(|| [pso::pso(), bat::bat(), bat::gcba(), random::random()].map(Arc::new).into());
 
-/// The algorithms for feature selection.
-pub const ON_MASKS: &[Algorithm] =
-    &[masks::GCBA, masks::BBA, masks::BPSO, masks::GA, masks::RANDOM, masks::EXHAUSTIVE];
+/// The built-in algorithms for feature selection.
+pub static ON_MASKS: LazyLock<Vec<Arc<Algorithm>>> = LazyLock::new(|| {
+    use masks::{bba, bpso, exhaustive, ga, gcba, random};
+    [gcba(), bba(), bpso(), ga(), random(), exhaustive()].map(Arc::new).into()
+});

@@ -1,15 +1,42 @@
 use landscape::{Domain, Points};
 use lanes::prelude::*;
-use serde::{Deserialize, Serialize};
+
 use strum::{EnumString, IntoStaticStr};
 
-/// A failed run whose spread ends above this has diverged.
+/// A swarm whose spread ends above this has diverged.
 pub const DIVERGED_ABOVE: f64 = 1e3;
-/// A failed run whose spread ends below this has collapsed.
+/// A swarm whose spread ends below this has collapsed.
 pub const COLLAPSED_BELOW: f64 = 1e-6;
 
-/// The order of the variants is part of the stored format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, Serialize, Deserialize)]
+/// What a swarm is like at the end of its budget, whether or not it met the goal on the way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Fate {
+    Collapsed,
+    Roaming,
+    Diverged,
+}
+
+impl Fate {
+    pub const ALL: [Self; 3] = [Self::Collapsed, Self::Roaming, Self::Diverged];
+
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn of(spread: f64) -> Self {
+        if spread > DIVERGED_ABOVE {
+            Self::Diverged
+        } else if spread < COLLAPSED_BELOW {
+            Self::Collapsed
+        } else {
+            Self::Roaming
+        }
+    }
+}
+
+/// Success, or else the [`Fate`] of a run that failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Outcome {
     Success,
@@ -25,13 +52,18 @@ impl Outcome {
         self.into()
     }
 
-    pub(crate) fn of_failure(spread: f64) -> Self {
-        if spread > DIVERGED_ABOVE {
-            Self::Diverged
-        } else if spread < COLLAPSED_BELOW {
-            Self::Collapsed
-        } else {
-            Self::Roaming
+    /// What it tells of the fate: nothing, for a success.
+    pub fn fate(self) -> Option<Fate> {
+        Fate::ALL.into_iter().find(|&fate| Self::from(fate) == self)
+    }
+}
+
+impl From<Fate> for Outcome {
+    fn from(fate: Fate) -> Self {
+        match fate {
+            Fate::Collapsed => Self::Collapsed,
+            Fate::Roaming => Self::Roaming,
+            Fate::Diverged => Self::Diverged,
         }
     }
 }

@@ -1,8 +1,6 @@
-//! How an algorithm describes itself, so that files, help and tables need no list of their own.
+//! The parameters that algorithms declare, and their values.
 
 use std::fmt;
-
-use crate::Optimiser;
 
 pub const MAX_PARTICLES: usize = 100_000;
 
@@ -54,6 +52,16 @@ pub struct Parameter {
     pub kind: Kind,
     pub default: Value,
     pub help: &'static str,
+    /// Its name on an axis, and its name in a sentence. Both are the key by default.
+    pub label: &'static str,
+    pub symbol: &'static str,
+    /// For an option that came after its algorithm was released: the value that behaves as the
+    /// algorithm did then. Only other values count in seeds and in folders' names.
+    pub released: Option<Value>,
+    /// A parameter that must not be [off](Value::OFF) for this one to have any effect.
+    pub needs: Option<&'static str>,
+    /// How any value but the default bears on the algorithm's stability model.
+    pub caveat: Option<&'static str>,
 }
 
 impl Parameter {
@@ -65,7 +73,17 @@ impl Parameter {
     );
 
     pub const fn number(key: &'static str, kind: Kind, default: f64, help: &'static str) -> Self {
-        Self { key, kind, default: Value::Number(default), help }
+        Self {
+            key,
+            kind,
+            default: Value::Number(default),
+            help,
+            label: key,
+            symbol: key,
+            released: None,
+            needs: None,
+            caveat: None,
+        }
     }
 
     /// A choice whose default is the first of `words`.
@@ -74,94 +92,13 @@ impl Parameter {
         words: &'static [&'static str],
         help: &'static str,
     ) -> Self {
-        Self { key, kind: Kind::Choice(words), default: Value::Word(words[0]), help }
+        Self { default: Value::Word(words[0]), ..Self::number(key, Kind::Choice(words), 0.0, help) }
     }
 }
 
-/// Makes the optimiser for a setting, or says which values contradict each other.
-type Build = fn(&Setting) -> Result<Box<dyn Optimiser>, String>;
-
-#[derive(Debug)]
-pub struct Algorithm {
-    pub name: &'static str,
-    pub summary: &'static str,
-    /// The name of the implementation. Members of a family differ in `presets` alone.
-    pub family: &'static str,
-    /// How it works, in a sentence or two for a methods section.
-    pub rule: &'static str,
-    pub parameters: &'static [Parameter],
-    /// Defaults that replace the family's.
-    pub presets: &'static [(&'static str, Value)],
-    pub(crate) build: Build,
-}
-
-impl Algorithm {
-    pub fn parameter(&self, key: &str) -> Option<&'static Parameter> {
-        self.parameters.iter().find(|parameter| parameter.key == key)
-    }
-
-    pub fn defaults(&'static self) -> Setting {
-        let values = self.parameters.iter().map(|parameter| parameter.default).collect();
-        let mut setting = Setting { algorithm: self, values };
-        for &(key, value) in self.presets {
-            setting.set(key, value);
-        }
-        setting
-    }
-}
-
-/// A value for each parameter of an algorithm. Callers check values against their [`Kind`].
-#[derive(Clone, Debug)]
-pub struct Setting {
-    pub algorithm: &'static Algorithm,
-    values: Vec<Value>,
-}
-
-impl Setting {
-    pub fn get(&self, key: &str) -> Option<Value> {
-        self.iter().find(|(parameter, _)| parameter.key == key).map(|(_, value)| value)
-    }
-
-    /// # Panics
-    /// If the algorithm has no such parameter.
-    pub fn set(&mut self, key: &str, value: Value) {
-        let index = self.algorithm.parameters.iter().position(|parameter| parameter.key == key);
-        self.values[index.expect("a parameter of this algorithm")] = value;
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (&'static Parameter, Value)> {
-        self.algorithm.parameters.iter().zip(self.values.iter().copied())
-    }
-
-    pub fn build(&self) -> Result<Box<dyn Optimiser>, String> {
-        (self.algorithm.build)(self)
-    }
-
-    /// The text that seeds this setting's runs. It leaves out the family's defaults, so that a new
-    /// option changes no existing result.
-    pub fn identity(&self) -> String {
-        let changed = self.iter().filter(|(parameter, value)| parameter.default != *value);
-        let changed: String = changed.map(|(p, value)| format!(" {}={value}", p.key)).collect();
-        format!("{}{changed}", self.algorithm.family)
-    }
-
-    pub(crate) fn optional(&self, key: &str) -> Option<f64> {
-        self.get(key).and_then(Value::number)
-    }
-
-    pub(crate) fn number(&self, key: &str) -> f64 {
-        self.optional(key).expect("a numeric parameter of this algorithm")
-    }
-
-    pub(crate) fn particles(&self) -> usize {
-        self.number(Parameter::PARTICLES.key) as usize
-    }
-
-    /// The chosen word as its enum, or the enum's default where the algorithm offers no choice.
-    pub(crate) fn choice<T: std::str::FromStr + Default>(&self, key: &str) -> T {
-        match self.get(key) {
-            Some(Value::Word(word)) => word.parse().ok().expect("one of the parameter's words"),
-            _ => T::default(),
-        }
-    }
+/// A key that gives several parameters one value. Read back, it is their mean.
+#[derive(Clone, Copy, Debug)]
+pub struct Alias {
+    pub parameter: Parameter,
+    pub sets: &'static [&'static str],
 }

@@ -3,17 +3,15 @@
 use landscape::{Batch, Domain, Fault, Layout};
 use lanes::{Seed, Streams};
 
-use crate::{Algorithm, Evaluator, Init, Optimiser, Parameter, Search, Task, start};
+use crate::{Algorithm, Evaluator, Init, Optimiser, Parameter, Search, Setting, Task, start};
 
-pub const RANDOM: Algorithm = Algorithm {
-    name: "random",
-    summary: "uniform random search",
-    family: "random",
-    rule: "Random search draws every point uniformly and independently.",
-    parameters: &[Parameter::PARTICLES],
-    presets: &[],
-    build: |setting| Ok(Box::new(Random { particles: setting.particles() })),
-};
+pub fn random() -> Algorithm {
+    let build = |setting: &Setting| Ok(Random { particles: setting.particles() });
+    Algorithm {
+        method: "Random search draws every point uniformly and independently.".into(),
+        ..Algorithm::new("random", "uniform random search", &[Parameter::PARTICLES], build)
+    }
+}
 
 /// Each iteration draws `particles` new points, uniformly in the domain.
 #[derive(Clone, Copy, Debug)]

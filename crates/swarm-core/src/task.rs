@@ -3,43 +3,21 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use landscape::{Batch, Domain, Fault, Landscape, Layout, Points};
-use lanes::{Level, Seed};
+use lanes::{Level, Seed, Streams};
 
-use crate::Evaluator;
-use crate::outcome::{Outcome, spread};
+use crate::outcome::spread;
+use crate::{Evaluator, Fate, Foresight, Init, MAX_PARTICLES, Optimiser, Outcome, Search, start};
 
-/// An algorithm with its parameters fixed.
-pub trait Optimiser: Send + Sync {
-    /// Points evaluated in each iteration.
-    fn population(&self, dims: usize) -> usize;
-
-    /// The iterations that this algorithm takes whatever the budget, if it is such a one.
-    fn fixed_iterations(&self, _dims: usize) -> Option<u64> {
-        None
-    }
-
-    /// The state of a run before anything is evaluated.
-    fn start<'a>(&'a self, task: &'a Task<'a>, layout: Layout, seed: Seed) -> Box<dyn Search + 'a>;
-}
-
-/// The state of one run.
-pub trait Search {
-    fn positions(&self) -> &Batch;
-
-    /// Moves and evaluates the population. Iteration 0, the start, is already evaluated.
-    fn step(&mut self, iteration: u64, evaluator: &mut Evaluator<'_>) -> Result<(), Fault>;
-
-    /// How the run ends, if it is certain that no later iteration can change its record.
-    fn foresee(&mut self, _iteration: u64, _evaluator: &Evaluator<'_>) -> Option<Outcome> {
-        None
-    }
-}
+/// Iterations between two looks ahead.
+const FORESIGHT_INTERVAL: u64 = 16;
 
 /// What an [`Observer`] sees after each iteration.
 pub struct View<'a> {
     pub iteration: u64,
     pub positions: Points<'a>,
     pub evaluator: &'a Evaluator<'a>,
+    /// The count of evaluations after the next iteration; None if this one is the last.
+    pub next_evaluations: Option<u64>,
     domain: &'a Domain,
 }
 
@@ -57,11 +35,18 @@ pub type Observer<'a> = &'a mut dyn FnMut(&View<'_>);
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
     pub outcome: Outcome,
+    /// None for a run that stopped at the goal, and was not watched further.
+    pub fate: Option<Fate>,
     /// Iterations spent; for a failed run, its whole budget.
     pub iterations: u64,
     pub evaluations: u64,
-    /// The first iteration whose best was below the goal.
+    /// The evaluations of iteration 0.
+    pub population: u64,
+    /// The first iteration whose best was below the goal, and the evaluations up to its end.
     pub goal_iteration: Option<u64>,
+    pub goal_evaluations: Option<u64>,
+    /// On a fenced landscape, how many of the evaluations were of points outside.
+    pub outside: Option<u64>,
     pub best: f64,
     pub position: Vec<f64>,
 }
@@ -71,6 +56,9 @@ pub struct Record {
 pub enum Halt {
     #[error("the run was cancelled")]
     Cancelled,
+    /// The task or the optimiser makes no sense.
+    #[error("{0}")]
+    Invalid(String),
     #[error("{0}")]
     Fault(#[from] Fault),
 }
@@ -80,17 +68,19 @@ pub enum Halt {
 pub struct Task<'a> {
     pub landscape: &'a dyn Landscape,
     pub domain: &'a Domain,
+    /// The budget ends with the last iteration that passes neither of these.
     pub iterations: u64,
+    pub evaluations: u64,
     pub goal: f64,
     pub stop_at_goal: bool,
+    /// Whether a run that stops at the goal still goes on, unobserved, so that its fate is known.
+    /// Nothing else in its record changes.
+    pub watch_fate: bool,
     /// Whether to stop once the record is certain. Turn it off for a noisy function.
     pub early_stop: bool,
     pub level: Level,
     pub cancel: Option<&'a AtomicBool>,
 }
-
-/// Iterations between two looks ahead.
-const FORESIGHT_INTERVAL: u64 = 16;
 
 impl<'a> Task<'a> {
     /// A task with no goal, at the widest SIMD level.
@@ -99,12 +89,25 @@ impl<'a> Task<'a> {
             landscape,
             domain,
             iterations,
+            evaluations: u64::MAX,
             goal: f64::NEG_INFINITY,
             stop_at_goal: true,
+            watch_fate: false,
             early_stop: true,
             level: Level::new(),
             cancel: None,
         }
+    }
+
+    /// The last iteration of a population that keeps its size.
+    pub fn last_iteration(&self, population: usize) -> u64 {
+        self.iterations.min((self.evaluations / population as u64).saturating_sub(1))
+    }
+
+    /// A first population, uniform in the domain.
+    pub fn uniform_points(&self, layout: Layout, seed: Seed) -> Batch {
+        let mut streams = Streams::new(seed.named("start"), layout.count, layout.width);
+        start::positions(Init::Uniform, self.domain, layout, &mut streams)
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
@@ -115,60 +118,126 @@ impl<'a> Task<'a> {
         &self,
         optimiser: &dyn Optimiser,
         seed: Seed,
-        mut observer: Option<Observer<'_>>,
+        observer: Option<Observer<'_>>,
     ) -> Result<Record, Halt> {
+        let layout = self.layout(optimiser)?;
+        let search = optimiser.start(self, layout, seed);
+        let evaluator = Evaluator::start(self.landscape, search.positions())?;
+        let population = evaluator.evaluations();
+        let mut run = Progress { task: self, search, evaluator, iteration: 0, goal: None };
+        let fate = run.advance(self.stop_at_goal, observer)?;
+        let failure = fate.filter(|_| run.goal.is_none());
+        let mut record = Record {
+            outcome: failure.map_or(Outcome::Success, Outcome::from),
+            fate,
+            iterations: run.iteration,
+            evaluations: run.evaluator.evaluations(),
+            population,
+            goal_iteration: run.goal.map(|goal| goal.iteration),
+            goal_evaluations: run.goal.map(|goal| goal.evaluations),
+            outside: run.evaluator.outside(),
+            best: run.evaluator.best(),
+            position: run.evaluator.best_position().to_vec(),
+        };
+        if fate.is_none() && self.watch_fate {
+            record.fate = run.advance(false, None)?;
+        }
+        Ok(record)
+    }
+
+    fn layout(&self, optimiser: &dyn Optimiser) -> Result<Layout, Halt> {
+        let is_side = |&[low, high]: &[f64; 2]| low <= high && (high - low).is_finite();
         let dims = self.domain.dims();
-        let layout = Layout::new(self.level, optimiser.population(dims), dims);
-        let mut search = optimiser.start(self, layout, seed);
-        let mut evaluator = Evaluator::start(self.landscape, search.positions())?;
-        let may_foresee = self.early_stop && observer.is_none();
-        let (mut iteration, mut goal_iteration, mut foreseen) = (0, None, None);
+        if dims == 0 || !self.domain.sides.iter().all(is_side) {
+            let fix = "give a finite [low, high] for each of one or more coordinates";
+            return Err(Halt::Invalid(format!("the domain is no box; {fix}")));
+        }
+        match optimiser.population(dims) {
+            population @ 1..=MAX_PARTICLES => Ok(Layout::new(self.level, population, dims)),
+            population => Err(Halt::Invalid(format!(
+                "the population is {population}; give from 1 to {MAX_PARTICLES} particles"
+            ))),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Moment {
+    iteration: u64,
+    evaluations: u64,
+}
+
+/// A run under way.
+struct Progress<'a> {
+    task: &'a Task<'a>,
+    search: Box<dyn Search + 'a>,
+    evaluator: Evaluator<'a>,
+    iteration: u64,
+    /// When the goal was met.
+    goal: Option<Moment>,
+}
+
+impl Progress<'_> {
+    /// Goes on to the end of the budget, and returns the fate; or stops at the goal, with none.
+    fn advance(
+        &mut self,
+        stop_at_goal: bool,
+        mut observer: Option<Observer<'_>>,
+    ) -> Result<Option<Fate>, Halt> {
+        let task = self.task;
+        let may_foresee = task.early_stop && observer.is_none();
         loop {
+            let evaluations = self.evaluator.evaluations();
+            if self.goal.is_none() && self.evaluator.best() < task.goal {
+                self.goal = Some(Moment { iteration: self.iteration, evaluations });
+            }
+            let stops = stop_at_goal && self.goal.is_some();
+            let next_evaluations = evaluations + self.search.next_population() as u64;
+            let is_spent = self.iteration == task.iterations || next_evaluations > task.evaluations;
             if let Some(observer) = &mut observer {
-                let positions = search.positions().points();
-                observer(&View {
-                    iteration,
-                    positions,
-                    evaluator: &evaluator,
-                    domain: self.domain,
-                });
+                observer(&self.view((!stops && !is_spent).then_some(next_evaluations)));
             }
-            if goal_iteration.is_none() && evaluator.best() < self.goal {
-                goal_iteration = Some(iteration);
-                if self.stop_at_goal {
-                    break;
-                }
+            if stops {
+                return Ok(None);
             }
-            if iteration == self.iterations {
-                break;
+            if is_spent {
+                return Ok(Some(Fate::of(self.view(None).spread())));
             }
-            if may_foresee && iteration > 0 && iteration % FORESIGHT_INTERVAL == 0 {
-                foreseen = search.foresee(iteration, &evaluator);
-                if foreseen.is_some() {
-                    iteration = self.iterations;
-                    break;
-                }
+            if may_foresee
+                && self.iteration > 0
+                && self.iteration.is_multiple_of(FORESIGHT_INTERVAL)
+                && let Some(foresight) = self.search.foresee(self.iteration, &self.evaluator)
+            {
+                self.skip_to_the_end(foresight);
+                return Ok(Some(foresight.fate));
             }
-            if self.is_cancelled() {
+            if task.is_cancelled() {
                 return Err(Halt::Cancelled);
             }
-            iteration += 1;
-            search.step(iteration, &mut evaluator)?;
+            self.iteration += 1;
+            self.search.step(self.iteration, &mut self.evaluator)?;
+            if self.evaluator.evaluations() == evaluations {
+                let cause = "a step evaluated nothing, so its budget would never be spent";
+                return Err(Halt::Invalid(format!("{cause}; call Evaluator::evaluate in it")));
+            }
         }
-        let outcome = goal_iteration.map(|_| Outcome::Success).or(foreseen).unwrap_or_else(|| {
-            Outcome::of_failure(spread(
-                search.positions().points(),
-                evaluator.best_position(),
-                self.domain,
-            ))
-        });
-        Ok(Record {
-            outcome,
-            iterations: iteration,
-            evaluations: (iteration + 1) * layout.count as u64,
-            goal_iteration,
-            best: evaluator.best(),
-            position: evaluator.best_position().to_vec(),
-        })
+    }
+
+    fn view(&self, next_evaluations: Option<u64>) -> View<'_> {
+        View {
+            iteration: self.iteration,
+            positions: self.search.positions().points(),
+            evaluator: &self.evaluator,
+            next_evaluations,
+            domain: self.task.domain,
+        }
+    }
+
+    fn skip_to_the_end(&mut self, foresight: Foresight) {
+        let population = self.search.next_population() as u64;
+        let affordable = (self.task.evaluations - self.evaluator.evaluations()) / population;
+        let skipped = affordable.min(self.task.iterations - self.iteration);
+        self.iteration += skipped;
+        self.evaluator.charge(skipped * population, skipped * foresight.resting as u64);
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! Data flows one way, a module a stage:
 //! [`experiment`] → [`plan`] → [`execute`] → [`store`] → [`analyse`] → [`plot`] → [`report`].
-//! A [`Job`] takes an experiment as far as stored runs, and [`finish`] takes it from there.
+//! A [`Job`] takes an experiment as far as stored runs, and [`finish`] takes it from there. An
+//! experiment is TOML, as here, or a [`Draft`](experiment::Draft); a [`Registry`] adds algorithms.
 //!
 //! ```
 //! use sweep::experiment::Source;
@@ -23,25 +24,38 @@
 //! assert_eq!([analysis.cells[0].successes(), analysis.cells[1].successes()], [10, 0]);
 //! # Ok::<(), sweep::Error>(())
 //! ```
+//!
+//! With `default-features = false` there is no command line, and nothing that draws: the feature
+//! `report` brings [`finish`], [`plot`] and [`report`] back.
 
-pub mod analyse;
+#[cfg(feature = "command")]
 pub mod cli;
-mod control;
-mod error;
-pub mod execute;
-pub mod experiment;
-pub mod export;
+#[cfg(feature = "report")]
+mod finish;
 mod job;
-pub mod plan;
-pub mod plot;
-pub mod replay;
-pub mod report;
-mod slurm;
-pub mod store;
-pub mod table;
-mod text;
-pub mod theory;
+pub mod studies;
 
-pub use control::{Control, Listener};
-pub use error::{Error, Result};
-pub use job::{Job, finish};
+pub use analysis as analyse;
+pub use analysis::{rows as table, theory};
+pub use engine::{
+    Control, Error, Listener, Mistake, Nature, Origin, Provenance, Registry, Result, Spelling,
+    Supplied, Switch, execute, experiment, export, minimize::minimize, plan, replay, store,
+};
+pub use {landscape, lanes, swarm_core};
+#[cfg(feature = "report")]
+pub use {report, report::plot};
+
+#[cfg(feature = "report")]
+pub use self::finish::finish;
+pub use self::job::Job;
+
+/// What a program needs to sweep an optimiser or a function of its own.
+pub mod prelude {
+    pub use engine::experiment::{Draft, Entry, Item};
+    pub use engine::{Control, Registry, Supplied};
+    pub use landscape::{Batch, Fault, Layout};
+    pub use lanes::{Rng, Seed};
+    pub use swarm_core::{Algorithm, Evaluator, Kind, Optimiser, Parameter, Search, Setting, Task};
+
+    pub use crate::Job;
+}

@@ -3,7 +3,7 @@ use std::f64::consts::E;
 use lanes::math::{exp, sin_pi_squared};
 use lanes::prelude::*;
 
-use super::{Blockwise, Builtin, Function, squares};
+use super::{Builtin, Function, blockwise, squares};
 
 pub const BUILTIN: Builtin = Builtin {
     name: "ackley",
@@ -14,7 +14,7 @@ pub const BUILTIN: Builtin = Builtin {
     goal: |_| 0.01,
     optimum: 0.0,
     optimum_is_global: true,
-    construct: |dims| Box::new(Blockwise(Ackley { dims: dims as f64 })),
+    construct: |dims| blockwise(Ackley { dims: dims as f64 }, dims),
 };
 
 /// Computed as 20(1 − exp(−0.2 √(Σx²/n))) + e(1 − exp(−2 Σ sin² πx / n)): a funnel and a ripple,

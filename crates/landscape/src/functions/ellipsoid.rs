@@ -1,6 +1,6 @@
 use lanes::prelude::*;
 
-use super::{Blockwise, Builtin, Function, reach_of_squares};
+use super::{Builtin, Function, blockwise, reach_of_squares};
 
 pub const BUILTIN: Builtin = Builtin {
     name: "ellipsoid",
@@ -14,7 +14,7 @@ pub const BUILTIN: Builtin = Builtin {
     construct: |dims| {
         let steps = (dims as f64 - 1.0).max(1.0);
         let weights = (0..dims).map(|step| libm::pow(1e6, step as f64 / steps)).collect();
-        Box::new(Blockwise(Ellipsoid { weights }))
+        blockwise(Ellipsoid { weights }, dims)
     },
 };
 

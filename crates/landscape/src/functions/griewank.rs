@@ -3,7 +3,7 @@ use std::f64::consts::PI;
 use lanes::math::cos_pi;
 use lanes::prelude::*;
 
-use super::{Blockwise, Builtin, Function, reach_of_squares, squares};
+use super::{Builtin, Function, blockwise, reach_of_squares, squares};
 
 pub const BUILTIN: Builtin = Builtin {
     name: "griewank",
@@ -16,7 +16,7 @@ pub const BUILTIN: Builtin = Builtin {
     optimum_is_global: true,
     construct: |dims| {
         let frequencies = (1..=dims).map(|i| 1.0 / (PI * (i as f64).sqrt())).collect();
-        Box::new(Blockwise(Griewank { frequencies }))
+        blockwise(Griewank { frequencies }, dims)
     },
 };
 

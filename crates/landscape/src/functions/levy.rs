@@ -3,7 +3,7 @@ use std::f64::consts::FRAC_1_PI;
 use lanes::math::sin_pi_squared;
 use lanes::prelude::*;
 
-use super::{Blockwise, Builtin, Function, reach_of_squares};
+use super::{Builtin, Function, blockwise, reach_of_squares};
 
 pub const BUILTIN: Builtin = Builtin {
     name: "levy",
@@ -16,7 +16,7 @@ pub const BUILTIN: Builtin = Builtin {
     goal: |_| 0.01,
     optimum: 1.0,
     optimum_is_global: true,
-    construct: |_| Box::new(Blockwise(Levy)),
+    construct: |dims| blockwise(Levy, dims),
 };
 
 /// Computed in u = (x − 1)/4, which is the usual w less 1, as Σu² plus ripples that are never

@@ -68,7 +68,14 @@ trait Function: Send + Sync {
     }
 }
 
-struct Blockwise<F>(F);
+struct Blockwise<F> {
+    function: F,
+    dims: usize,
+}
+
+fn blockwise(function: impl Function + 'static, dims: usize) -> Box<dyn Landscape> {
+    Box::new(Blockwise { function, dims })
+}
 
 impl<F: Function> Blockwise<F> {
     #[inline(always)]
@@ -81,19 +88,20 @@ impl<F: Function> Blockwise<F> {
         {
             let block;
             (block, rest) = rest.split_at(block_len);
-            self.0.block(simd, block, load(simd, ceiling)).store_slice(value);
+            self.function.block(simd, block, load(simd, ceiling)).store_slice(value);
         }
     }
 }
 
 impl<F: Function> Landscape for Blockwise<F> {
     fn evaluate(&self, mut request: Request<'_>) -> Result<(), Fault> {
+        request.require_dims(self.dims)?;
         dispatch_on!(request.points.layout, (simd, dims) => self.each_block(simd, dims, &mut request));
         Ok(())
     }
 
     fn reach(&self, value: f64) -> f64 {
-        self.0.reach(value)
+        self.function.reach(value)
     }
 }
 

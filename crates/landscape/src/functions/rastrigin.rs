@@ -1,7 +1,7 @@
 use lanes::math::sin_pi_squared;
 use lanes::prelude::*;
 
-use super::{Blockwise, Builtin, Function, reach_of_squares, squares};
+use super::{Builtin, Function, blockwise, reach_of_squares, squares};
 
 pub const BUILTIN: Builtin = Builtin {
     name: "rastrigin",
@@ -12,7 +12,7 @@ pub const BUILTIN: Builtin = Builtin {
     goal: |dims| dims as f64,
     optimum: 0.0,
     optimum_is_global: true,
-    construct: |_| Box::new(Blockwise(Rastrigin)),
+    construct: |dims| blockwise(Rastrigin, dims),
 };
 
 /// Computed as Σx² + 20 Σ sin² πx, which cancels nothing and is never below Σx².

@@ -1,6 +1,6 @@
 use lanes::prelude::*;
 
-use super::{Blockwise, Builtin, Function, reach_of_squares};
+use super::{Builtin, Function, blockwise, reach_of_squares};
 
 pub const BUILTIN: Builtin = Builtin {
     name: "rosenbrock",
@@ -11,7 +11,7 @@ pub const BUILTIN: Builtin = Builtin {
     goal: |dims| dims as f64,
     optimum: 1.0,
     optimum_is_global: true,
-    construct: |_| Box::new(Blockwise(Rosenbrock)),
+    construct: |dims| blockwise(Rosenbrock, dims),
 };
 
 struct Rosenbrock;

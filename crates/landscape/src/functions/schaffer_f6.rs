@@ -3,7 +3,7 @@ use std::f64::consts::FRAC_1_PI;
 use lanes::math::sin_pi_squared;
 use lanes::prelude::*;
 
-use super::{Blockwise, Builtin, Function, squares};
+use super::{Builtin, Function, blockwise, squares};
 
 pub const BUILTIN: Builtin = Builtin {
     name: "schaffer_f6",
@@ -14,7 +14,7 @@ pub const BUILTIN: Builtin = Builtin {
     goal: |_| 1e-5,
     optimum: 0.0,
     optimum_is_global: true,
-    construct: |_| Box::new(Blockwise(SchafferF6)),
+    construct: |dims| blockwise(SchafferF6, dims),
 };
 
 struct SchafferF6;

@@ -1,7 +1,7 @@
 use lanes::math::sin_each;
 use lanes::prelude::*;
 
-use super::{Blockwise, Builtin, Function};
+use super::{Builtin, Function, blockwise};
 
 pub const BUILTIN: Builtin = Builtin {
     name: "schwefel",
@@ -13,7 +13,7 @@ pub const BUILTIN: Builtin = Builtin {
     goal: |_| 100.0,
     optimum: 420.968_746_359_982_05,
     optimum_is_global: false,
-    construct: |_| Box::new(Blockwise(Schwefel)),
+    construct: |dims| blockwise(Schwefel, dims),
 };
 
 /// The greatest value of x sin √|x| in the domain.

@@ -1,6 +1,6 @@
 use lanes::prelude::*;
 
-use super::{Blockwise, Builtin, Function, reach_of_squares, squares};
+use super::{Builtin, Function, blockwise, reach_of_squares, squares};
 
 pub const BUILTIN: Builtin = Builtin {
     name: "sphere",
@@ -11,7 +11,7 @@ pub const BUILTIN: Builtin = Builtin {
     goal: |_| 0.01,
     optimum: 0.0,
     optimum_is_global: true,
-    construct: |_| Box::new(Blockwise(Sphere)),
+    construct: |dims| blockwise(Sphere, dims),
 };
 
 struct Sphere;

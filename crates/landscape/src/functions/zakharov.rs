@@ -1,6 +1,6 @@
 use lanes::prelude::*;
 
-use super::{Blockwise, Builtin, Function, reach_of_squares};
+use super::{Builtin, Function, blockwise, reach_of_squares};
 
 pub const BUILTIN: Builtin = Builtin {
     name: "zakharov",
@@ -13,7 +13,7 @@ pub const BUILTIN: Builtin = Builtin {
     optimum_is_global: true,
     construct: |dims| {
         let weights = (1..=dims).map(|i| 0.5 * i as f64).collect();
-        Box::new(Blockwise(Zakharov { weights }))
+        blockwise(Zakharov { weights }, dims)
     },
 };
 

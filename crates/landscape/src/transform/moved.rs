@@ -88,6 +88,7 @@ fn multiply<S: Simd>(simd: S, panel: &[[f64; PANEL_ROWS]], x: &[f64]) -> [S::f64
 
 impl Landscape for Moved {
     fn evaluate(&self, request: Request<'_>) -> Result<(), Fault> {
+        request.require_dims(self.origin.len())?;
         let Request { points: Points { layout, data }, ceilings, values, scratch } = request;
         let (copies, scratch) = scratch.split_at_mut(self.copies() * data.len());
         dispatch!(layout.level, simd => self.map(simd, data, ceilings, copies));

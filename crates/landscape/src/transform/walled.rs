@@ -34,6 +34,7 @@ impl Walled {
 
 impl Landscape for Walled {
     fn evaluate(&self, request: Request<'_>) -> Result<(), Fault> {
+        request.require_dims(self.domain.dims())?;
         let Request { points: Points { layout, data }, ceilings, values, scratch } = request;
         let (clamped, scratch) = scratch.split_at_mut(data.len());
         let (penalties, scratch) = scratch.split_at_mut(values.len());

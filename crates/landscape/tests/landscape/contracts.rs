@@ -133,3 +133,21 @@ fn a_fence_keeps_its_edges_and_makes_the_outside_infinite() {
     assert_eq!(mixed, [10.0, 20.0, 12.25, f64::INFINITY, f64::INFINITY, f64::INFINITY]);
     assert_eq!(fenced.reach(f64::INFINITY), 2.0);
 }
+
+#[test]
+fn a_point_of_another_length_is_refused() {
+    let domain = landscape::Domain::cube([-1.0, 1.0], 2);
+    let moved = landscape::Transform::draw(lanes::Seed(1), &domain, &[0.0; 2], true, true);
+    let any_length = || Box::new(landscape::Pointwise(|x: &[f64]| x[0]));
+    let mut all: Vec<_> = landscape::BUILTINS.iter().map(|builtin| builtin.build(2)).collect();
+    all.push(landscape::Formula::parse("sum(x[i])").unwrap().build(2).unwrap());
+    all.push(moved.apply(any_length()));
+    all.push(Box::new(landscape::Fenced { inner: any_length(), domain }));
+    for landscape in all {
+        for lengths in [&[3][..], &[1], &[2, 3]] {
+            let points: Vec<_> = lengths.iter().map(|&length| vec![0.5; length]).collect();
+            let refused = landscape::evaluate_points(&*landscape, lanes::Level::new(), &points);
+            assert!(refused.unwrap_err().to_string().contains("points of 2 coordinates"));
+        }
+    }
+}

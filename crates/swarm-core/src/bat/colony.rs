@@ -81,7 +81,8 @@ impl<'a> Colony<'a> {
         let n = S::f64s::LEN;
         let Bat { f_min, f_max, c1, c2, .. } = *self.bat;
 
-        let (best, walk_size) = (&evaluator.best_position()[..dims], self.walk_size());
+        let best = &evaluator.best_position()[..dims];
+        let walk_size = self.walk_size();
         let block_len = n * dims;
         let (xs, ps) = (&self.x[..], &evaluator.own_positions()[..]);
         let (vs, candidates) = (&mut self.v[..], &mut self.candidates[..]);
@@ -144,7 +145,8 @@ impl<'a> Colony<'a> {
     #[inline(always)]
     fn move_bats<S: Simd>(&mut self, simd: S, iteration: u64, best_before: f64, scores: &[f64]) {
         let n = S::f64s::LEN;
-        let (bat, layout) = (self.bat, self.x.layout());
+        let bat = self.bat;
+        let layout = self.x.layout();
         let mut recovered_rate = None;
         for at in (0..layout.padded()).step_by(n) {
             let (score, value) = (load(simd, &scores[at..]), load(simd, &self.values[at..]));

@@ -22,7 +22,7 @@ use strum::{EnumString, VariantNames};
 pub(crate) use self::colony::Colony;
 use crate::pso::{C1, C2};
 use crate::{
-    Algorithm, Boundary, Init, Kind, Optimiser, Parameter, Search, Setting, Task, Value,
+    Algorithm, Boundary, Conflict, Init, Kind, Optimiser, Parameter, Search, Setting, Task, Value,
     VelocityInit,
 };
 
@@ -74,25 +74,33 @@ pub(crate) const PARAMETERS: &[Parameter] = &[
     Parameter { default: Value::Word("clamp"), ..Boundary::PARAMETER },
 ];
 
-pub const BAT: Algorithm = Algorithm {
-    name: "bat",
-    summary: "bat algorithm",
-    family: "bat",
-    rule: "Bats follow Cui, Li and Fan (2020), eqs 1–8: v ← v + (x − g)·f, with one frequency f a \
-        bat; the candidate is x + v plus any guidance or, if a draw exceeds the pulse rate, a \
-        uniform walk around g of the mean loudness; g takes the best candidate once an \
-        iteration.",
-    parameters: PARAMETERS,
-    presets: &[],
-    build: |setting| Ok(Box::new(Bat::of(setting)?)),
-};
+pub fn bat() -> Algorithm {
+    let method = "Bats follow Cui, Li and Fan (2020), eqs 1–8: v ← v + (x − g)·f, with one \
+        frequency f a bat; the candidate is x + v plus any guidance or, if a draw exceeds the \
+        pulse rate, a uniform walk around g of the mean loudness; g takes the best candidate once \
+        an iteration.";
+    Algorithm {
+        method: method.into(),
+        ..Algorithm::new("bat", "bat algorithm", PARAMETERS, Bat::of)
+    }
+}
 
-pub const GCBA: Algorithm = Algorithm {
-    name: "gcba",
-    summary: "global chaotic bat algorithm: bat with a chaotic start and guidance",
-    presets: &[("init", Value::Word("chaotic")), ("guidance", Value::Word("sum"))],
-    ..BAT
-};
+pub fn gcba() -> Algorithm {
+    with_chaos_and_guidance(bat())
+}
+
+/// GCBA, from the plain algorithm for points or for masks.
+pub(crate) fn with_chaos_and_guidance(plain: Algorithm) -> Algorithm {
+    Algorithm {
+        name: "gcba".into(),
+        summary: format!(
+            "global chaotic bat algorithm: {} with a chaotic start and guidance",
+            plain.name
+        ),
+        presets: vec![("init", Value::Word("chaotic")), ("guidance", Value::Word("sum"))],
+        ..plain
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Bat {
@@ -114,12 +122,12 @@ pub struct Bat {
 }
 
 impl Bat {
-    pub(crate) fn of(setting: &Setting) -> Result<Self, String> {
+    pub(crate) fn of(setting: &Setting) -> Result<Self, Conflict> {
         let (f_min, f_max) = (setting.number("f_min"), setting.number("f_max"));
         if f_min > f_max {
-            return Err(format!(
-                "f_min = {f_min} is above f_max = {f_max}; keep f_min at or below f_max"
-            ));
+            let message =
+                format!("f_min = {f_min} is above f_max = {f_max}; keep f_min at or below f_max");
+            return Err(Conflict { keys: &["f_min", "f_max"], message });
         }
         Ok(Self {
             particles: setting.particles(),

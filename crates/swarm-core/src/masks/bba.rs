@@ -10,30 +10,27 @@ use rand::RngExt;
 
 use super::{draw_bits, flip_one, mask_at, round_to_masks, store};
 use crate::bat::{self, Bat, Colony};
-use crate::{Algorithm, Evaluator, Optimiser, Search, Task};
+use crate::{Algorithm, Evaluator, Optimiser, Search, Setting, Task};
 
-pub const BBA: Algorithm = Algorithm {
-    name: "bba",
-    summary: "binary bat algorithm",
-    family: "bba",
-    rule: "Binary bats follow Cui, Li and Fan (2020), eqs 1–10: a bit is 1 with probability S(−v \
-        + guidance), S the logistic function, and the local walk flips each bit of g with \
-        probability mean loudness/features, and at least one.",
-    parameters: bat::PARAMETERS.split_last().unwrap().1,
-    presets: &[],
-    build: |setting| {
+pub fn bba() -> Algorithm {
+    let method = "Binary bats follow Cui, Li and Fan (2020), eqs 1–10: a bit is 1 with probability \
+        S(−v + guidance), S the logistic function, and the local walk flips each bit of g with \
+        probability mean loudness/features, and at least one.";
+    let without_boundary = &bat::PARAMETERS[..bat::PARAMETERS.len() - 1];
+    let build = |setting: &Setting| {
         let bat = Bat::of(setting)?;
         // Negating the frequencies negates the velocity.
-        Ok(Box::new(BinaryBat(Bat { f_min: -bat.f_min, f_max: -bat.f_max, ..bat })))
-    },
-};
+        Ok(BinaryBat(Bat { f_min: -bat.f_min, f_max: -bat.f_max, ..bat }))
+    };
+    Algorithm {
+        method: method.into(),
+        ..Algorithm::new("bba", "binary bat algorithm", without_boundary, build)
+    }
+}
 
-pub const GCBA: Algorithm = Algorithm {
-    name: "gcba",
-    summary: "global chaotic bat algorithm: bba with a chaotic start and guidance",
-    presets: bat::GCBA.presets,
-    ..BBA
-};
+pub fn gcba() -> Algorithm {
+    bat::with_chaos_and_guidance(bba())
+}
 
 struct BinaryBat(Bat);
 
@@ -43,8 +40,8 @@ impl Optimiser for BinaryBat {
     }
 
     fn start<'a>(&'a self, task: &'a Task<'a>, layout: Layout, seed: Seed) -> Box<dyn Search + 'a> {
-        let (mut colony, mut rng) =
-            (Colony::new(&self.0, task, layout, seed), seed.named("bits").rng());
+        let mut colony = Colony::new(&self.0, task, layout, seed);
+        let mut rng = seed.named("bits").rng();
         round_to_masks(&mut colony.x, &mut rng);
         Box::new(BinaryColony { colony, rng })
     }

@@ -5,29 +5,33 @@ use landscape::{Batch, Fault, Layout};
 use lanes::{Rng, Seed};
 
 use super::{draw_bits, round_to_masks, store};
-use crate::pso::{C1, C2, INERTIA, Pso, Swarm, V_MAX};
-use crate::{Algorithm, Evaluator, Optimiser, Parameter, Search, Task, Value};
+use crate::pso::{C1, C2, INERTIA, PHI, Pso, Swarm, V_MAX};
+use crate::{Algorithm, Evaluator, Optimiser, Parameter, Search, Setting, Task, Value};
 
-pub const BPSO: Algorithm = Algorithm {
-    name: "bpso",
-    summary: "binary particle swarm; phi sets c1 and c2 together",
-    family: "bpso",
-    rule: "Binary PSO updates and limits velocities as PSO does, and sets a bit with the logistic \
-        function of its velocity as the probability.",
-    parameters: &[
-        Parameter::PARTICLES,
-        Parameter { default: Value::Number(2.0), ..INERTIA },
-        Parameter { default: Value::Number(2.0), ..C1 },
-        Parameter { default: Value::Number(2.0), ..C2 },
-        Parameter {
-            default: Value::Number(6.0),
-            help: "limit on each coordinate of the velocity",
-            ..V_MAX
-        },
-    ],
-    presets: &[],
-    build: |setting| Ok(Box::new(BinaryPso(Pso::of(setting)))),
-};
+const PARAMETERS: &[Parameter] = &[
+    Parameter::PARTICLES,
+    Parameter { default: Value::Number(2.0), ..INERTIA },
+    Parameter { default: Value::Number(2.0), ..C1 },
+    Parameter { default: Value::Number(2.0), ..C2 },
+    Parameter {
+        default: Value::Number(6.0),
+        help: "limit on each coordinate of the velocity",
+        caveat: None,
+        ..V_MAX
+    },
+];
+
+pub fn bpso() -> Algorithm {
+    let summary = "binary particle swarm; phi sets c1 and c2 together";
+    let method = "Binary PSO updates and limits velocities as PSO does, and sets a bit with the \
+        logistic function of its velocity as the probability.";
+    let build = |setting: &Setting| Ok(BinaryPso(Pso::of(setting)));
+    Algorithm {
+        method: method.into(),
+        aliases: vec![PHI],
+        ..Algorithm::new("bpso", summary, PARAMETERS, build)
+    }
+}
 
 struct BinaryPso(Pso);
 
@@ -37,8 +41,8 @@ impl Optimiser for BinaryPso {
     }
 
     fn start<'a>(&'a self, task: &'a Task<'a>, layout: Layout, seed: Seed) -> Box<dyn Search + 'a> {
-        let (mut swarm, mut rng) =
-            (Swarm::new(&self.0, task, layout, seed), seed.named("bits").rng());
+        let mut swarm = Swarm::new(&self.0, task, layout, seed);
+        let mut rng = seed.named("bits").rng();
         round_to_masks(&mut swarm.x, &mut rng);
         Box::new(BinarySwarm { swarm, rng })
     }

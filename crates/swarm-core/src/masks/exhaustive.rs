@@ -11,15 +11,13 @@ pub const MAX_EXHAUSTIVE_BITS: usize = 24;
 /// An iteration scores the masks that share all but this many bits.
 const BATCH_BITS: usize = 6;
 
-pub const EXHAUSTIVE: Algorithm = Algorithm {
-    name: "exhaustive",
-    summary: "every mask, whatever the budget",
-    family: "exhaustive",
-    rule: "Exhaustive search scores every mask.",
-    parameters: &[],
-    presets: &[],
-    build: |_| Ok(Box::new(Exhaustive)),
-};
+pub fn exhaustive() -> Algorithm {
+    Algorithm {
+        method: "Exhaustive search scores every mask.".into(),
+        most_dims: MAX_EXHAUSTIVE_BITS,
+        ..Algorithm::new("exhaustive", "every mask, whatever the budget", &[], |_| Ok(Exhaustive))
+    }
+}
 
 struct Exhaustive;
 

@@ -7,30 +7,29 @@ use rand::RngExt;
 
 use super::random::random_masks;
 use super::{flip_one, mask_at, store};
-use crate::{Algorithm, Evaluator, Kind, Optimiser, Parameter, Search, Task};
+use crate::{Algorithm, Evaluator, Kind, Optimiser, Parameter, Search, Setting, Task};
 
-pub const GA: Algorithm = Algorithm {
-    name: "ga",
-    summary: "genetic algorithm",
-    family: "ga",
-    rule: "The genetic algorithm keeps the best mask, picks parents by tournaments of two, \
-        crosses them at one point, and mutates one bit.",
-    parameters: &[
-        Parameter::PARTICLES,
-        Parameter::number(
-            "crossover",
-            Kind::SHARE,
-            0.4,
-            "chance that two parents swap their tails",
-        ),
-        Parameter::number("mutation", Kind::SHARE, 0.2, "chance that one bit of a child flips"),
-    ],
-    presets: &[],
-    build: |setting| {
-        let (crossover, mutation) = (setting.number("crossover"), setting.number("mutation"));
-        Ok(Box::new(Genetic { particles: setting.particles(), crossover, mutation }))
-    },
-};
+const PARAMETERS: &[Parameter] = &[
+    Parameter::PARTICLES,
+    Parameter::number("crossover", Kind::SHARE, 0.4, "chance that two parents swap their tails"),
+    Parameter::number("mutation", Kind::SHARE, 0.2, "chance that one bit of a child flips"),
+];
+
+pub fn ga() -> Algorithm {
+    let method = "The genetic algorithm keeps the best mask, picks parents by tournaments of two, \
+        crosses them at one point, and mutates one bit.";
+    let build = |setting: &Setting| {
+        Ok(Genetic {
+            particles: setting.particles(),
+            crossover: setting.number("crossover"),
+            mutation: setting.number("mutation"),
+        })
+    };
+    Algorithm {
+        method: method.into(),
+        ..Algorithm::new("ga", "genetic algorithm", PARAMETERS, build)
+    }
+}
 
 struct Genetic {
     particles: usize,

@@ -11,11 +11,11 @@ use landscape::{Batch, Domain, Fault, Landscape, Request};
 use lanes::Rng;
 use rand::RngExt;
 
-pub use self::bba::{BBA, GCBA};
-pub use self::bpso::BPSO;
-pub use self::exhaustive::{EXHAUSTIVE, MAX_EXHAUSTIVE_BITS};
-pub use self::ga::GA;
-pub use self::random::RANDOM;
+pub use self::bba::{bba, gcba};
+pub use self::bpso::bpso;
+pub use self::exhaustive::{MAX_EXHAUSTIVE_BITS, exhaustive};
+pub use self::ga::ga;
+pub use self::random::random;
 
 /// The domain of masks of `bits` bits.
 pub fn domain(bits: usize) -> Domain {

@@ -1,5 +1,7 @@
 //! Random search over masks: each bit is 1 with probability ½.
 
+use std::sync::Arc;
+
 use landscape::{Batch, Fault, Layout};
 use lanes::{Rng, Seed};
 use rand::RngExt;
@@ -7,10 +9,12 @@ use rand::RngExt;
 use super::{round_to_masks, store};
 use crate::{Algorithm, Evaluator, Optimiser, Search, Task};
 
-pub const RANDOM: Algorithm = Algorithm {
-    build: |setting| Ok(Box::new(RandomMasks { particles: setting.particles() })),
-    ..crate::random::RANDOM
-};
+pub fn random() -> Algorithm {
+    Algorithm {
+        build: Arc::new(|setting| Ok(Box::new(RandomMasks { particles: setting.particles() }))),
+        ..crate::random::random()
+    }
+}
 
 pub(super) fn random_masks(layout: Layout, rng: &mut Rng) -> Batch {
     let mut masks = Batch::filled(layout, 0.0);

@@ -16,7 +16,7 @@ use lanes::prelude::*;
 use super::{Swarm, Topology};
 use crate::evaluator::all_finite;
 use crate::outcome::{DIVERGED_ABOVE, per_width, spread};
-use crate::{Boundary, Evaluator, Outcome};
+use crate::{Boundary, Evaluator, Fate, Foresight};
 
 /// Iterations of the trial between checks for overflow and for cancellation.
 const CHECK_INTERVAL: u64 = 32;
@@ -40,7 +40,7 @@ impl Swarm<'_> {
         simd: S,
         iteration: u64,
         evaluator: &Evaluator<'_>,
-    ) -> Option<Outcome> {
+    ) -> Option<Foresight> {
         let n = S::f64s::LEN;
         let layout = self.x.layout();
         let may_escape = iteration > self.unforeseeable_until
@@ -60,17 +60,27 @@ impl Swarm<'_> {
                 }
             }
         }
-        if all_settled {
-            let spread = spread(self.x.points(), evaluator.best_position(), self.task.domain);
-            return Some(Outcome::of_failure(spread));
+        let fate = if all_settled {
+            Fate::of(spread(self.x.points(), evaluator.best_position(), self.task.domain))
+        } else if let Err(failed_at) = self.run_ahead(simd, iteration, evaluator) {
+            self.unforeseeable_until = failed_at;
+            return None;
+        } else {
+            Fate::Diverged
+        };
+        Some(Foresight { fate, resting: self.resting(simd, evaluator) })
+    }
+
+    /// How many particles are settled and finite.
+    #[inline(always)]
+    fn resting<S: Simd>(&self, simd: S, evaluator: &Evaluator<'_>) -> usize {
+        let mut count = 0;
+        for (block, x) in self.x.chunks_exact(self.x.layout().block_len()).enumerate() {
+            let is_padding = load(simd, &evaluator.own_values()[block * S::f64s::LEN..]).is_nan();
+            let resting = self.settled(simd, block, evaluator) & all_finite(simd, x) & !is_padding;
+            count += resting.to_bitmask().count_ones() as usize;
         }
-        match self.run_ahead(simd, iteration, evaluator) {
-            Ok(()) => Some(Outcome::Diverged),
-            Err(failed_at) => {
-                self.unforeseeable_until = failed_at;
-                None
-            }
-        }
+        count
     }
 
     /// The settled lanes of a block, the padding among them.
@@ -118,7 +128,7 @@ impl Swarm<'_> {
         now: u64,
         evaluator: &Evaluator<'_>,
     ) -> Result<(), u64> {
-        let budget = self.task.iterations;
+        let budget = self.last_iteration;
         let mut scouts = self.scouts(simd, evaluator);
         for iteration in now + 1..=budget {
             let weights = self.pso.weights(iteration, budget);
@@ -144,7 +154,8 @@ impl Swarm<'_> {
                 }
             }
         }
-        let (count, scale) = (self.x.layout().count, per_width(self.task.domain.sides[0]));
+        let count = self.x.layout().count;
+        let scale = per_width(self.task.domain.sides[0]);
         let mut far = 0;
         for (block, scout) in scouts.iter().enumerate() {
             let distance = (scout.x - evaluator.best_position()[0]).abs() * scale;

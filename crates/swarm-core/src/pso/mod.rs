@@ -11,60 +11,97 @@ mod foresight;
 mod swarm;
 mod topology;
 
+use std::sync::{Arc, LazyLock};
+
 use landscape::Layout;
 use lanes::prelude::*;
 use lanes::{Draw, Seed};
+use stability::FrozenParticle;
 use strum::VariantNames;
 
 pub(crate) use self::swarm::Swarm;
 pub use self::topology::Topology;
 use crate::{
-    Algorithm, Boundary, Kind, Optimiser, Parameter, Search, Setting, Task, Value, VelocityInit,
+    Algorithm, Alias, Boundary, Kind, Optimiser, Parameter, Restraint, Search, Setting, Task,
+    Value, VelocityAtWall, VelocityInit,
 };
 
 /// Clerc and Kennedy's constriction setting.
 const OMEGA: f64 = 0.7298;
 const PULL: f64 = 1.49618;
 
-pub(crate) const INERTIA: Parameter =
-    Parameter::number("omega", Kind::ANY, OMEGA, "inertia weight ω");
+pub(crate) const INERTIA: Parameter = Parameter {
+    label: "inertia ω",
+    symbol: "ω",
+    ..Parameter::number("omega", Kind::ANY, OMEGA, "inertia weight ω")
+};
 pub(crate) const C1: Parameter =
     Parameter::number("c1", Kind::ANY, PULL, "pull towards the member's own best");
 pub(crate) const C2: Parameter =
     Parameter::number("c2", Kind::ANY, PULL, "pull towards the swarm's best");
+pub(crate) const PHI: Alias = Alias {
+    parameter: Parameter {
+        label: "φ = (c1 + c2)/2",
+        symbol: "φ",
+        ..Parameter::number("phi", Kind::ANY, PULL, "both pulls")
+    },
+    sets: &[C1.key, C2.key],
+};
 pub(crate) const V_MAX: Parameter = Parameter {
-    key: "v_max",
-    kind: Kind::NOT_NEGATIVE,
     default: Value::OFF,
-    help: "limit on each coordinate of the velocity, in domain widths",
+    caveat: Some(
+        "`v_max` breaks the bounds' assumption that the update is linear: a limited velocity \
+         hides divergence.",
+    ),
+    ..Parameter::number(
+        "v_max",
+        Kind::NOT_NEGATIVE,
+        0.0,
+        "limit on each coordinate of the velocity, in domain widths",
+    )
+};
+const FINAL_INERTIA: Parameter = Parameter {
+    default: Value::OFF,
+    caveat: Some(
+        "`omega_end` breaks the bounds' assumption that ω is constant: they are applied to its \
+         first value.",
+    ),
+    ..Parameter::number("omega_end", Kind::ANY, 0.0, "ω in the last iteration, reached linearly")
+};
+const TOPOLOGY: Parameter = Parameter {
+    caveat: Some(
+        "A local `topology` changes which best a particle follows. The bounds assume only that it \
+         stays fixed, but were published for the global one.",
+    ),
+    ..Parameter::choice("topology", Topology::VARIANTS, "whose best a particle follows")
 };
 
-pub const PSO: Algorithm = Algorithm {
-    name: "pso",
-    summary: "particle swarm; phi sets c1 and c2 together",
-    family: "pso",
-    rule: "PSO moves each particle by v ← ω·v + c1·r1·(p − x) + c2·r2·(g − x) and x ← x + v, with \
-        r1 and r2 uniform in [0, 1) for each coordinate and φ = (c1 + c2)/2. Particles start \
-        uniformly in the domain, and p and g are updated once all have moved.",
-    parameters: &[
-        Parameter::PARTICLES,
-        INERTIA,
-        C1,
-        C2,
-        Parameter {
-            key: "omega_end",
-            default: Value::OFF,
-            help: "ω in the last iteration, reached linearly",
-            ..INERTIA
-        },
-        Parameter::choice("topology", Topology::VARIANTS, "whose best a particle follows"),
-        Boundary::PARAMETER,
-        V_MAX,
-        Parameter::choice("v_init", &["zero", "uniform"], "initial velocities"),
-    ],
-    presets: &[],
-    build: |setting| Ok(Box::new(Pso::of(setting))),
-};
+const PARAMETERS: &[Parameter] = &[
+    Parameter::PARTICLES,
+    INERTIA,
+    C1,
+    C2,
+    FINAL_INERTIA,
+    TOPOLOGY,
+    Boundary::PARAMETER,
+    V_MAX,
+    Parameter::choice("v_init", &["zero", "uniform"], "initial velocities"),
+    VelocityAtWall::PARAMETER,
+];
+
+pub fn pso() -> Algorithm {
+    let summary = "particle swarm; phi sets c1 and c2 together";
+    let method = "PSO moves each particle by v ← ω·v + c1·r1·(p − x) + c2·r2·(g − x) and x ← x + \
+        v, with r1 and r2 uniform in [0, 1) for each coordinate and φ = (c1 + c2)/2. Particles \
+        start uniformly in the domain, and p and g are updated once all have moved.";
+    Algorithm {
+        method: method.into(),
+        aliases: vec![PHI],
+        boxed_presets: vec![(Boundary::PARAMETER.key, Value::Word("reflect"))],
+        stability: Some(Arc::new(FrozenParticle)),
+        ..Algorithm::new("pso", summary, PARAMETERS, |setting| Ok(Pso::of(setting)))
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pso {
@@ -77,11 +114,13 @@ pub struct Pso {
     pub boundary: Boundary,
     pub v_max: Option<f64>,
     pub v_init: VelocityInit,
+    pub v_wall: VelocityAtWall,
 }
 
 impl Default for Pso {
     fn default() -> Self {
-        Self::of(&PSO.defaults())
+        static DEFAULT: LazyLock<Pso> = LazyLock::new(|| Pso::of(&Arc::new(pso()).defaults()));
+        *DEFAULT
     }
 }
 
@@ -97,6 +136,7 @@ impl Pso {
             boundary: setting.choice("boundary"),
             v_max: setting.optional("v_max"),
             v_init: setting.choice("v_init"),
+            v_wall: setting.choice("v_wall"),
         }
     }
 
@@ -121,6 +161,20 @@ impl Pso {
 impl Optimiser for Pso {
     fn population(&self, _dims: usize) -> usize {
         self.particles
+    }
+
+    fn restraint(&self) -> Option<Restraint> {
+        // Each starts on its own best, so only another's can move it.
+        let has_no_leader = self.c2 == 0.0 || self.particles == 1;
+        if self.omega_end.is_some_and(|end| end != self.omega) {
+            Some(Restraint::Drifting)
+        } else if has_no_leader && self.v_init == VelocityInit::Zero {
+            Some(Restraint::Motionless)
+        } else if self.boundary != Boundary::None {
+            Some(Restraint::Confined)
+        } else {
+            self.v_max.map(|_| Restraint::SpeedLimited)
+        }
     }
 
     fn start<'a>(&'a self, task: &'a Task<'a>, layout: Layout, seed: Seed) -> Box<dyn Search + 'a> {

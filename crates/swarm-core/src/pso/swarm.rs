@@ -7,7 +7,7 @@ use lanes::{Seed, Streams, Xoshiro};
 use super::topology::Informants;
 use super::{Pso, Weights};
 use crate::boundary::Confiner;
-use crate::{Evaluator, Init, Outcome, Search, Task, start};
+use crate::{Evaluator, Foresight, Init, Search, Task, start};
 
 /// Lanes of the widest vector.
 const MAX_WIDTH: usize = 8;
@@ -29,6 +29,7 @@ pub(crate) struct Swarm<'a> {
     /// The velocity limit of each coordinate; empty for none.
     limits: Vec<f64>,
     confiner: Confiner<'a>,
+    pub(super) last_iteration: u64,
     /// Running ahead is known to fail up to this iteration.
     pub(super) unforeseeable_until: u64,
 }
@@ -49,13 +50,14 @@ impl<'a> Swarm<'a> {
             informants: Informants::new(pso.topology, layout, seed.child(2)),
             limits: pso.v_max.map(limits).unwrap_or_default(),
             confiner: Confiner::new(pso.boundary, domain, layout, seed),
+            last_iteration: task.last_iteration(layout.count),
             unforeseeable_until: 0,
         }
     }
 
     /// Updates every velocity and position.
     pub fn fly(&mut self, iteration: u64, evaluator: &Evaluator<'_>) {
-        let weights = self.pso.weights(iteration, self.task.iterations);
+        let weights = self.pso.weights(iteration, self.last_iteration);
         if let Some(informants) = &mut self.informants {
             informants.update(evaluator);
         }
@@ -90,7 +92,8 @@ impl<'a> Swarm<'a> {
         evaluator: &Evaluator<'_>,
     ) {
         let n = S::f64s::LEN;
-        let (best, block_len) = (&evaluator.best_position()[..dims], n * dims);
+        let best = &evaluator.best_position()[..dims];
+        let block_len = n * dims;
         let own_positions = &evaluator.own_positions()[..];
         let informants = self.informants.as_ref().map_or(&[][..], Informants::starts);
         let limits = &self.limits[..];
@@ -156,11 +159,11 @@ impl Search for Swarm<'_> {
 
     fn step(&mut self, iteration: u64, evaluator: &mut Evaluator<'_>) -> Result<(), Fault> {
         self.fly(iteration, evaluator);
-        self.confiner.confine(&mut self.x);
+        self.confiner.confine_moving(&mut self.x, &mut self.v, self.pso.v_wall);
         evaluator.evaluate(&self.x, None)
     }
 
-    fn foresee(&mut self, iteration: u64, evaluator: &Evaluator<'_>) -> Option<Outcome> {
+    fn foresee(&mut self, iteration: u64, evaluator: &Evaluator<'_>) -> Option<Foresight> {
         dispatch!(self.task.level, simd => self.look_ahead(simd, iteration, evaluator))
     }
 }

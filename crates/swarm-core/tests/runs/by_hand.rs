@@ -84,6 +84,8 @@ struct Swarm {
     limit: f64,
     moving_start: bool,
     confine: fn(f64) -> f64,
+    /// The factor on the velocity of a coordinate that was confined.
+    at_wall: f64,
 }
 
 const PLAIN: Swarm = Swarm {
@@ -92,6 +94,7 @@ const PLAIN: Swarm = Swarm {
     limit: f64::INFINITY,
     moving_start: false,
     confine: |x| x,
+    at_wall: 0.0,
 };
 
 fn swarm(rules: Swarm) -> Vec<Points> {
@@ -112,7 +115,11 @@ fn swarm(rules: Swarm) -> Vec<Points> {
                     + 1.2 * r1 * (p[i][j] - x[i][j])
                     + 2.5 * r2 * (g[j] - x[i][j]);
                 v[i][j] = pulled.clamp(-rules.limit, rules.limit);
-                x[i][j] = (rules.confine)(x[i][j] + v[i][j]);
+                let free = x[i][j] + v[i][j];
+                x[i][j] = (rules.confine)(free);
+                if (x[i][j] - free).abs() > 1e-12 {
+                    v[i][j] *= rules.at_wall;
+                }
             }
         }
         keep_bests(&mut p, &x);
@@ -145,6 +152,10 @@ fn pso_options_follow_theirs() {
         "pso omega=0.6 c1=1.2 c2=2.5 boundary=wrap",
         &swarm(Swarm { confine: |x| (x + 4.0).rem_euclid(10.0) - 4.0, ..PLAIN }),
     );
+    let clamped = |at_wall| swarm(Swarm { confine: |x| x.clamp(-4.0, 6.0), at_wall, ..PLAIN });
+    check("pso omega=0.6 c1=1.2 c2=2.5 boundary=clamp v_wall=keep", &clamped(1.0));
+    check("pso omega=0.6 c1=1.2 c2=2.5 boundary=clamp v_wall=reverse", &clamped(-1.0));
+    assert!(clamped(1.0) != clamped(0.0) && clamped(-1.0) != clamped(0.0));
     let ring = |i| vec![i, (i + 1) % 6, (i + 5) % 6];
     check("pso omega=0.6 c1=1.2 c2=2.5 topology=ring", &swarm(Swarm { neighbours: ring, ..PLAIN }));
     // Two rows of three: a particle's whole row, and the one across from it.

@@ -1,18 +1,25 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use landscape::{BUILTINS, Domain, Fault, Fenced, Landscape, Layout, Request};
-use lanes::Seed;
+use landscape::{
+    BUILTINS, Builtin, Domain, Fault, Fenced, Formula, Landscape, Layout, Request, Transform,
+};
+use lanes::{Rng, Seed, available_levels};
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 use swarm_core::pso::{Pso, Topology};
-use swarm_core::{Boundary, Outcome, Task};
+use swarm_core::{Boundary, Fate, Outcome, Task, VelocityAtWall};
 
 /// Counts the iterations that are really made.
 struct Counting(Box<dyn Landscape>, AtomicU64);
 
 impl Landscape for Counting {
     fn evaluate(&self, request: Request<'_>) -> Result<(), Fault> {
+        self.evaluate_and_count_outside(request).map(drop)
+    }
+
+    fn evaluate_and_count_outside(&self, request: Request<'_>) -> Result<Option<u64>, Fault> {
         self.1.fetch_add(1, Ordering::Relaxed);
-        self.0.evaluate(request)
+        self.0.evaluate_and_count_outside(request)
     }
 
     fn scratch_len(&self, layout: Layout) -> usize {
@@ -24,53 +31,86 @@ impl Landscape for Counting {
     }
 }
 
-#[test]
-fn it_changes_no_record() {
-    let mut rng = Seed(1).rng();
-    let mut cut_short = [0; 4];
-    for trial in 0..3000 {
-        let builtin = &BUILTINS[trial % BUILTINS.len()];
-        let dims = rng.random_range(builtin.min_dims..6);
-        let domain = Domain::cube(builtin.domain, dims);
-        let mut landscape = builtin.build(dims);
-        if !builtin.optimum_is_global || rng.random_bool(0.2) {
-            landscape = Box::new(Fenced { inner: landscape, domain: domain.clone() });
-        }
-        let landscape = Counting(landscape, AtomicU64::new(0));
-        let pso = Pso {
-            particles: rng.random_range(1..14),
-            omega: if rng.random_bool(0.2) {
-                [-1.0, 0.0, 1.0][trial % 3]
-            } else {
-                rng.random_range(-1.2..1.2)
-            },
-            c1: rng.random_range(-0.3..3.5),
-            c2: rng.random_range(-0.3..3.5),
-            omega_end: rng.random_bool(0.2).then(|| rng.random_range(-0.5..1.3)),
-            topology: [
-                Topology::Global,
-                Topology::Global,
-                Topology::Ring,
-                Topology::VonNeumann,
-                Topology::Random,
-            ][rng.random_range(0..5)],
-            boundary: if rng.random_bool(0.1) { Boundary::Clamp } else { Boundary::None },
-            v_max: rng.random_bool(0.1).then_some(0.5),
-            ..Pso::default()
-        };
-        let task = Task {
-            goal: (builtin.goal)(dims),
-            stop_at_goal: rng.random(),
-            ..Task::new(&landscape, &domain, rng.random_range(20..1500))
-        };
-        let quick = task.run(&pso, Seed(trial as u64), None).unwrap();
-        cut_short[quick.outcome as usize] +=
-            usize::from(landscape.1.load(Ordering::Relaxed) <= quick.iterations);
-        let full = Task { early_stop: false, ..task }.run(&pso, Seed(trial as u64), None).unwrap();
-        assert_eq!(quick, full, "{pso:?} on {}", builtin.name);
+#[derive(Clone, Copy, Debug)]
+enum Form {
+    Plain,
+    Shifted,
+    Typed,
+    TypedAndShifted,
+}
+
+fn landscape_in(form: Form, builtin: &Builtin, domain: &Domain, rng: &mut Rng) -> Counting {
+    let dims = domain.dims();
+    let typed = || Formula::parse(builtin.formula).unwrap().build(dims).unwrap();
+    let optimum = vec![builtin.optimum; dims];
+    let shift = Transform::draw(Seed(rng.random()), domain, &optimum, true, false);
+    let inner = match form {
+        Form::Plain => builtin.build(dims),
+        Form::Shifted => shift.apply(builtin.build(dims)),
+        Form::Typed => typed(),
+        Form::TypedAndShifted => shift.apply_confined(typed()),
+    };
+    let is_typed = matches!(form, Form::Typed | Form::TypedAndShifted);
+    if is_typed || !builtin.optimum_is_global || rng.random_bool(0.2) {
+        Counting(Box::new(Fenced { inner, domain: domain.clone() }), AtomicU64::new(0))
+    } else {
+        Counting(inner, AtomicU64::new(0))
     }
-    let [_, collapsed, _, diverged] = cut_short;
-    assert!(collapsed > 50 && diverged > 500, "the test must exercise both proofs: {cut_short:?}");
+}
+
+fn random_pso(rng: &mut Rng) -> Pso {
+    use Topology::{Global, Random, Ring, VonNeumann};
+    use VelocityAtWall::{Keep, Reverse, Zero};
+    Pso {
+        particles: rng.random_range(1..14),
+        omega: if rng.random_bool(0.2) {
+            *[-1.0, 0.0, 1.0].choose(rng).unwrap()
+        } else {
+            rng.random_range(-1.2..1.2)
+        },
+        c1: rng.random_range(-0.3..3.5),
+        c2: rng.random_range(-0.3..3.5),
+        omega_end: rng.random_bool(0.2).then(|| rng.random_range(-0.5..1.3)),
+        topology: *[Global, Global, Ring, VonNeumann, Random].choose(rng).unwrap(),
+        boundary: if rng.random_bool(0.1) { Boundary::Clamp } else { Boundary::None },
+        v_max: rng.random_bool(0.1).then_some(0.5),
+        v_wall: *[Zero, Keep, Reverse].choose(rng).unwrap(),
+        ..Pso::default()
+    }
+}
+
+#[test]
+fn it_changes_no_record_at_any_level_or_form_of_landscape() {
+    let mut rng = Seed(1).rng();
+    for level in available_levels() {
+        for form in [Form::Plain, Form::Shifted, Form::Typed, Form::TypedAndShifted] {
+            let mut cut_short = Vec::new();
+            for (trial, builtin) in BUILTINS.iter().cycle().take(750).enumerate() {
+                let dims = rng.random_range(builtin.min_dims..6);
+                let domain = Domain::cube(builtin.domain, dims);
+                let landscape = landscape_in(form, builtin, &domain, &mut rng);
+                let pso = random_pso(&mut rng);
+                let task = Task {
+                    goal: (builtin.goal)(dims),
+                    stop_at_goal: rng.random(),
+                    watch_fate: rng.random(),
+                    evaluations: rng.random_range(300..30_000),
+                    level,
+                    ..Task::new(&landscape, &domain, rng.random_range(20..1500))
+                };
+                let seed = Seed(trial as u64);
+                let quick = task.run(&pso, seed, None).unwrap();
+                if landscape.1.load(Ordering::Relaxed) <= quick.iterations {
+                    cut_short.extend(quick.fate);
+                }
+                let full = Task { early_stop: false, ..task }.run(&pso, seed, None).unwrap();
+                assert_eq!(quick, full, "{pso:?} on {}, {form:?}, {level:?}", builtin.name);
+            }
+            let proofs = |fate| cut_short.iter().filter(|&&seen| seen == fate).count();
+            let (rests, escapes) = (proofs(Fate::Collapsed), proofs(Fate::Diverged));
+            assert!(rests > 13 && escapes > 125, "{form:?} has {rests} rests, {escapes} escapes");
+        }
+    }
 }
 
 #[test]

@@ -2,13 +2,14 @@ use std::sync::atomic::AtomicBool;
 
 use landscape::{BUILTINS, Domain, evaluate_points};
 use lanes::{Level, Seed};
-use swarm_core::{Halt, ON_POINTS, Outcome, Task, Value};
+use swarm_core::pso::Pso;
+use swarm_core::{Fate, Halt, ON_POINTS, Outcome, Record, Task, Value};
 
 use crate::{Spy, every_option, setting, sphere};
 
 #[test]
 fn the_best_is_the_value_of_the_position_at_any_size() {
-    for mut setting in every_option(ON_POINTS) {
+    for mut setting in every_option(&ON_POINTS) {
         for (particles, dims, iterations) in
             [(1, 1, 50), (1, 4, 0), (2, 1, 1), (7, 3, 0), (30, 10, 200)]
         {
@@ -112,4 +113,54 @@ fn a_cancelled_run_has_no_record() {
         task.run(&*setting("random").build().unwrap(), Seed(1), None),
         Err(Halt::Cancelled)
     ));
+}
+
+#[test]
+fn a_task_that_makes_no_sense_is_refused() {
+    let ellipsoid = landscape::builtin("ellipsoid").unwrap().build(2);
+    let refusal = |sides: Vec<[f64; 2]>, particles| {
+        let pso = Pso { particles, ..Pso::default() };
+        let run = Task::new(&*ellipsoid, &Domain { sides }, 5).run(&pso, Seed(1), None);
+        run.unwrap_err().to_string()
+    };
+    assert!(refusal(vec![[0.0, 1.0]; 2], 0).contains("population is 0"));
+    assert!(refusal(vec![[0.0, 1.0]; 2], usize::MAX).contains("from 1 to 100000"));
+    assert!(refusal(vec![[0.0, 1.0]; 3], 5).contains("points of 2 coordinates"));
+    for sides in [Vec::new(), vec![[1.0, 0.0]; 2], vec![[0.0, f64::NAN]; 2]] {
+        assert!(refusal(sides, 5).contains("no box"));
+    }
+}
+
+#[test]
+fn a_swarm_that_meets_the_goal_can_still_diverge() {
+    let griewank = landscape::builtin("griewank").unwrap();
+    let (landscape, domain) = (griewank.build(1), Domain::cube(griewank.domain, 1));
+    let pso = Pso { omega: 1.05, c1: 0.5, c2: 0.5, ..Pso::default() };
+    let task = Task { goal: 0.5, ..Task::new(&*landscape, &domain, 1000) };
+    let run = |task: Task<'_>| task.run(&pso, Seed(1), None).unwrap();
+    let stopped = run(task);
+    assert_eq!((stopped.outcome, stopped.fate), (Outcome::Success, None));
+    let watched = run(Task { watch_fate: true, ..task });
+    assert_eq!(watched, Record { fate: Some(Fate::Diverged), ..stopped });
+    let whole = run(Task { stop_at_goal: false, ..task });
+    assert_eq!((whole.outcome, whole.fate), (Outcome::Success, Some(Fate::Diverged)));
+}
+
+#[test]
+fn walls_do_not_hold_the_swarm() {
+    let sphere = landscape::builtin("sphere").unwrap();
+    let domain = Domain::cube(sphere.domain, 30);
+    let median = |text| {
+        let best = |seed| {
+            let shift = landscape::Transform::draw(Seed(seed), &domain, &[0.0; 30], true, false);
+            let shifted = shift.apply(sphere.build(30));
+            let optimiser = setting(text).build().unwrap();
+            Task::new(&*shifted, &domain, 1000).run(&*optimiser, Seed(seed), None).unwrap().best
+        };
+        let mut bests: Vec<f64> = (0..11).map(best).collect();
+        bests.sort_by(f64::total_cmp);
+        bests[5]
+    };
+    assert!(median("pso boundary=clamp") < 1e-6);
+    assert!(median("pso boundary=clamp v_wall=keep") > 100.0);
 }

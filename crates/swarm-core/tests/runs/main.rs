@@ -1,18 +1,19 @@
 //! Whole runs, through the public interface.
 
 mod by_hand;
+mod counting;
 mod determinism;
 mod early_stop;
 mod edges;
 mod masks;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use landscape::{Fault, Landscape, Request};
 use swarm_core::{Algorithm, Kind, ON_MASKS, ON_POINTS, Setting, Value};
 
 /// A setting from text such as "pso omega=0.5 topology=ring".
-fn setting_of(algorithms: &'static [Algorithm], text: &'static str) -> Setting {
+fn setting_of(algorithms: &[Arc<Algorithm>], text: &'static str) -> Setting {
     let mut words = text.split_whitespace();
     let name = words.next().unwrap();
     let mut setting =
@@ -24,15 +25,15 @@ fn setting_of(algorithms: &'static [Algorithm], text: &'static str) -> Setting {
 }
 
 fn setting(text: &'static str) -> Setting {
-    setting_of(ON_POINTS, text)
+    setting_of(&ON_POINTS, text)
 }
 
 fn mask_setting(text: &'static str) -> Setting {
-    setting_of(ON_MASKS, text)
+    setting_of(&ON_MASKS, text)
 }
 
 /// Every algorithm at its defaults, and with each option changed alone.
-fn every_option(algorithms: &'static [Algorithm]) -> Vec<Setting> {
+fn every_option(algorithms: &[Arc<Algorithm>]) -> Vec<Setting> {
     let mut all = Vec::new();
     for defaults in algorithms.iter().map(Algorithm::defaults) {
         all.push(defaults.clone());

@@ -29,7 +29,7 @@ fn matches(mask: &[bool]) -> usize {
 
 #[test]
 fn every_search_finds_a_short_planted_mask_at_every_level() {
-    for setting in every_option(ON_MASKS) {
+    for setting in every_option(&ON_MASKS) {
         let records: Vec<_> = available_levels()
             .into_iter()
             .map(|level| search(&setting, 8, level, matches))

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::terminal::{Machine, catch_signals};
-use crate::execute::Functions;
+
 use crate::export::export_ioh;
 use crate::plan::Cell;
 use crate::replay::Replayer;
-use crate::text::{count, suggestion};
-use crate::{Error, Result};
+use crate::{Error, Registry, Result};
+use engine::text::{count, suggestion};
 
 #[derive(Args)]
 pub struct Export {
@@ -53,7 +53,7 @@ fn require_labels<'a>(
         .iter()
         .find(|wanted| !known.clone().any(|label| label.eq_ignore_ascii_case(wanted)))
     {
-        Some(unknown) => Err(Error::Input(format!(
+        Some(unknown) => Err(Error::input(format!(
             "there is no {kind} {unknown}; {}",
             suggestion(unknown, known)
         ))),
@@ -64,7 +64,7 @@ fn require_labels<'a>(
 impl Export {
     pub fn execute(self) -> Result<String> {
         let control = self.machine.control()?;
-        let replayer = Replayer::open(&self.dir, &Functions::new(), &control)?;
+        let replayer = Replayer::open(&self.dir, &Registry::default(), &control)?;
         let experiment = &replayer.engine.plan.experiment;
         self.cells.iter().try_for_each(|cells| replayer.require_cell(*cells.end()))?;
         require_labels(
@@ -88,7 +88,10 @@ impl Export {
         };
         catch_signals(&control)?;
         match export_ioh(&replayer, &chosen, &self.ioh, &control)? {
-            0 => Err(Error::Input("the chosen cells have no stored runs; choose others, or finish the folder with `sweep run`".into())),
+            0 => Err(Error::input(
+                "the chosen cells have no stored runs; choose others, or finish the folder with \
+                 `sweep run`",
+            )),
             runs => Ok(format!("Exported {} to {}", count(runs, "run"), self.ioh.display())),
         }
     }

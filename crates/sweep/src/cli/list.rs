@@ -1,47 +1,57 @@
 //! `sweep list`.
 
-use itertools::Itertools;
-use landscape::BUILTINS;
-use swarm_core::{Algorithm, Kind, ON_MASKS, ON_POINTS, Value};
+use std::sync::Arc;
 
-use crate::experiment::STUDIES;
-use crate::table::{row, to_text};
+use analysis::row;
+use itertools::Itertools;
+use landscape::{BUILTINS, Builtin};
+use report::text::to_text;
+use swarm_core::{Algorithm, Kind, Parameter, Value};
+
+use crate::Registry;
+use crate::experiment::ProblemKind;
+use crate::studies::{STUDIES, Study};
 
 pub fn text() -> String {
-    let studies = STUDIES
-        .iter()
-        .map(|study| row!["study" => study.name, "what it does" => study.summary()])
-        .collect_vec();
-    let landscapes = BUILTINS.iter().map(|builtin| {
-        let ([low, high], goal) = (builtin.domain, (builtin.goal)(builtin.dims));
-        let goal = if (builtin.goal)(1000) == 1000.0 { format!("{goal} (= dims)") } else { Value::Number(goal).to_string() };
-        row!["landscape" => builtin.name, "dims" => builtin.dims, "domain" => format!("[{low}, {high}]"), "goal" => goal]
-    });
-    format!(
-        "STUDIES\n\n{}\n\nLANDSCAPES\n\n{}\n\nALGORITHMS FOR LANDSCAPES\n\n{}\n\nALGORITHMS FOR FEATURE SELECTION\n\n{}",
-        to_text(&studies),
-        to_text(&landscapes.collect_vec()),
-        ON_POINTS.iter().map(algorithm).join("\n\n"),
-        ON_MASKS.iter().map(algorithm).join("\n\n"),
-    )
+    let study = |study: &Study| row!["study" => study.name, "what it does" => study.summary()];
+    let landscape = |builtin: &Builtin| {
+        let [low, high] = builtin.domain;
+        row![
+            "landscape" => builtin.name,
+            "dims" => builtin.dims,
+            "domain" => format!("[{low}, {high}]"),
+            "goal" => goal(builtin),
+        ]
+    };
+    let algorithms = |kind| Registry::default().algorithms(kind).map(algorithm).join("\n\n");
+    let sections = [
+        ("STUDIES", to_text(&STUDIES.iter().map(study).collect_vec())),
+        ("LANDSCAPES", to_text(&BUILTINS.iter().map(landscape).collect_vec())),
+        ("ALGORITHMS FOR LANDSCAPES", algorithms(ProblemKind::Landscape)),
+        ("ALGORITHMS FOR FEATURE SELECTION", algorithms(ProblemKind::Dataset)),
+    ];
+    sections.iter().map(|(heading, text)| format!("{heading}\n\n{text}")).join("\n\n")
+}
+
+fn goal(builtin: &Builtin) -> String {
+    let goal = Value::Number((builtin.goal)(builtin.dims));
+    let follows_dims = (builtin.goal)(1000) == 1000.0;
+    if follows_dims { format!("{goal} (= dims)") } else { goal.to_string() }
 }
 
 /// A member of a family shows only the defaults that set it apart.
-fn algorithm(algorithm: &'static Algorithm) -> String {
-    let differs = |key| {
-        algorithm.presets.is_empty() || algorithm.presets.iter().any(|preset| preset.0 == key)
+fn algorithm(algorithm: &Arc<Algorithm>) -> String {
+    let presets = &algorithm.presets;
+    let differs = |key| presets.is_empty() || presets.iter().any(|preset| preset.0 == key);
+    let row = |(parameter, default): (&Parameter, Value)| {
+        let meaning = match parameter.kind {
+            Kind::Choice(words) => format!("{}: {}", parameter.help, words.join(", ")),
+            _ => parameter.help.into(),
+        };
+        row!["key" => parameter.key, "default" => default.to_string(), "meaning" => meaning]
     };
     let defaults = algorithm.defaults();
-    let rows = defaults.iter().filter(|(parameter, _)| differs(parameter.key)).map(
-        |(parameter, default)| {
-            let meaning = match parameter.kind {
-                Kind::Choice(words) => format!("{}: {}", parameter.help, words.join(", ")),
-                _ => parameter.help.into(),
-            };
-            row!["key" => parameter.key, "default" => default.to_string(), "meaning" => meaning]
-        },
-    );
-    format!("{}: {}\n{}", algorithm.name, algorithm.summary, to_text(&rows.collect_vec()))
-        .trim_end()
-        .into()
+    let rows =
+        defaults.iter().filter(|(parameter, _)| differs(parameter.key)).map(row).collect_vec();
+    format!("{}: {}\n{}", algorithm.name, algorithm.summary, to_text(&rows)).trim_end().into()
 }

@@ -6,6 +6,7 @@ mod replay;
 mod run;
 mod score;
 mod select;
+mod slurm;
 mod submit;
 mod table_args;
 mod terminal;
@@ -17,7 +18,7 @@ use std::path::Path;
 
 use clap::{Parser, Subcommand};
 
-use crate::experiment::Study;
+use crate::studies::Study;
 use crate::{Error, Result};
 
 /// Measures where swarm optimisers converge.
@@ -58,6 +59,9 @@ enum Command {
     Submit(submit::Submit),
     /// Export stored runs for IOHanalyzer
     Export(export::Export),
+    /// Print the licences of sweep and of the font that it holds
+    #[command(alias = "licenses")]
+    Licences,
 }
 
 /// Runs a command line, whose first word is the program, and returns the exit code.
@@ -90,7 +94,7 @@ impl Command {
             Self::Run(command) => command.execute(),
             Self::Init { study } => Study::find(&study)
                 .map(|study| study.text.into())
-                .map_err(|fix| Error::Input(format!("there is no study {study}; {fix}"))),
+                .map_err(|fix| Error::input(format!("there is no study {study}; {fix}"))),
             Self::List => Ok(list::text()),
             Self::Report(command) => command.execute(),
             Self::Theory(command) => command.execute(),
@@ -99,8 +103,17 @@ impl Command {
             Self::Score(command) => command.execute(),
             Self::Submit(command) => command.execute(program),
             Self::Export(command) => command.execute(),
+            Self::Licences => Ok(licences()),
         }
     }
+}
+
+fn licences() -> String {
+    format!(
+        "sweep is licensed under MIT or Apache-2.0, at your choice.\n\n\
+         Its figures are set in DejaVu Sans, whose licence follows.\n\n{}",
+        report::FONT_LICENCE
+    )
 }
 
 fn print(output: &str) -> Result<()> {

@@ -3,16 +3,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use report::replay::Account;
 use serde_json::json;
-use swarm_core::{Outcome, Record};
+use swarm_core::Fate;
 
 use super::terminal::Machine;
-use crate::execute::Functions;
 use crate::replay::Replayer;
-use crate::store::{write_file, write_with};
+use crate::store::{resolve, write_file, write_with};
 use crate::table::write_csv;
-use crate::text::{count, number};
-use crate::{Result, plot};
+use crate::{Registry, Result};
 
 #[derive(Args)]
 pub struct Replay {
@@ -37,64 +36,35 @@ pub struct Replay {
 impl Replay {
     pub fn execute(self) -> Result<String> {
         let control = self.machine.control()?;
-        let replayer = Replayer::open(&self.dir, &Functions::new(), &control)?;
-        let trace = replayer.trace(&replayer.find(self.cell, self.run, &control)?, &control)?;
-        let Record { outcome, iterations, evaluations, best, position, .. } = &trace.record;
+        let replayer = Replayer::open(&self.dir, &Registry::default(), &control)?;
+        let stored = replayer.find(self.cell, self.run, &control)?;
+        let trace = replayer.trace(&stored, &control)?;
         let cell = replayer.engine.plan.cell(self.cell as usize);
-        let title = format!(
-            "Run {} of cell {}: {} on {}",
-            self.run,
-            self.cell,
-            cell.title(),
-            cell.problem.title
-        );
-        let ending = format!(
-            "{} after {}, best {}",
-            outcome.name(),
-            count(iterations, "iteration"),
-            number(*best)
-        );
-        let figure = plot::replay::figure(
-            title.clone(),
-            &trace,
-            cell.problem.goal,
-            &replayer.engine.objectives[cell.block.problem],
-        )?;
-        let drawing = chart::Figure { subtitle: ending.clone(), ..figure }.render();
+        let account = Account { cell: &cell, stored: &stored, trace: &trace };
 
-        let stem = self
-            .out
-            .unwrap_or_else(|| self.dir.join("replays"))
-            .join(format!("cell-{}-run-{}", self.cell, self.run));
+        let folder = resolve(&self.out.unwrap_or_else(|| self.dir.join("replays")));
+        let stem = folder.join(format!("cell-{}-run-{}", self.cell, self.run));
         let [table, svg, png] = ["csv", "svg", "png"].map(|ending| stem.with_extension(ending));
-        write_with(&table, |out| write_csv(out, trace.rows()))?;
+        let drawing = account.drawing();
+        write_with(&table, |out| write_csv(out, account.rows()))?;
         write_file(&svg, &drawing.svg)?;
         write_file(&png, drawing.png())?;
-        if self.json {
-            let (table, png) = (table.to_string_lossy(), png.to_string_lossy());
-            let json = json!({"outcome": outcome.name(), "iterations": iterations, "evaluations": evaluations, "best": best, "position": position, "trace": table, "picture": png});
-            return Ok(format!("{json:#}"));
+
+        let [table, png] = [table, png].map(|path| path.display().to_string());
+        if !self.json {
+            return Ok(format!("{}\n\nTrace:   {table}\nPicture: {png}", account.text()));
         }
-        let improved =
-            trace.steps.iter().find(|step| step.best == *best).map_or(0, |step| step.iteration);
-        let progress = if *best < f64::INFINITY {
-            format!("Its best last improved in iteration {improved}.")
-        } else {
-            "It never found a finite value.".into()
-        };
-        let why = match outcome {
-            Outcome::Success => "It reached the goal.",
-            Outcome::Diverged => {
-                "The swarm flew apart; `sweep theory` says whether its setting is stable."
-            }
-            Outcome::Collapsed => "The swarm shrank to a point short of the goal.",
-            Outcome::Roaming => "The swarm was still spread out when the budget ended.",
-        };
-        Ok(format!(
-            "{title}\nAs recorded: {ending} (goal {}).\n{why} {progress}\n\nTrace:   {}\nPicture: {}",
-            number(cell.problem.goal),
-            table.display(),
-            png.display()
-        ))
+        let record = &trace.record;
+        let json = json!({
+            "outcome": record.outcome.name(),
+            "fate": account.fate().map(Fate::name),
+            "iterations": record.iterations,
+            "evaluations": record.evaluations,
+            "best": record.best,
+            "position": record.position,
+            "trace": table,
+            "picture": png,
+        });
+        Ok(format!("{json:#}"))
     }
 }

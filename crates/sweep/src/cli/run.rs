@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use engine::text::count;
 
-use super::terminal::{Machine, abandon_on_signal, catch_signals};
+use super::terminal::{Machine, abandon_on_signal, catch_signals, shell_word};
 use crate::analyse::Analysis;
-use crate::execute::{Functions, Shard};
-use crate::experiment::Source;
-use crate::job::REPORT;
-use crate::store::Folder;
-use crate::text::{count, shell_word};
-use crate::{Control, Error, Job, Result, finish};
+use crate::execute::Shard;
+use crate::experiment::Description;
+use crate::store::{Folder, REPORT};
+use crate::{Control, Error, Job, Registry, Result, finish, studies};
 
 #[derive(Args)]
 pub struct ExperimentArgs {
@@ -27,12 +26,12 @@ pub struct ExperimentArgs {
 
 impl ExperimentArgs {
     pub fn job(&self, control: &Control) -> Result<Job> {
-        let source = Source {
-            overrides: self.set.clone(),
-            data: self.data.clone(),
-            ..Source::find(&self.experiment)?
-        };
-        Job::new(&source, &Functions::new(), control)
+        let mut draft = studies::find(&self.experiment)?.draft()?;
+        draft.data.folder.clone_from(&self.data);
+        for assignment in &self.set {
+            draft = draft.assign(assignment)?;
+        }
+        Job::new(&draft, &Registry::default(), control)
     }
 }
 
@@ -40,7 +39,7 @@ impl ExperimentArgs {
 pub struct Run {
     #[command(flatten)]
     experiment: ExperimentArgs,
-    /// The results folder [default: results/NAME-HASH]
+    /// The results folder: a new one, or one to finish or to widen [default: results/NAME-HASH]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Write only the runs and cells.csv
@@ -79,8 +78,10 @@ pub struct Report {
 
 impl Report {
     pub fn execute(self) -> Result<String> {
-        let (control, folder) = (self.machine.control()?, Folder::open(&self.dir)?);
+        let control = self.machine.control()?;
+        let folder = Folder::open(&self.dir)?;
         catch_signals(&control)?;
+        folder.check_transforms(&control)?;
         conclude(&folder, true, &control).map(|(_, text)| text)
     }
 }
@@ -116,6 +117,9 @@ pub fn conclude(folder: &Folder, full: bool, control: &Control) -> Result<(Analy
 fn say_how_to_go_on(error: &Error, folder: &Path, control: &Control) {
     if matches!(error, Error::Interrupted) {
         let folder = shell_word(&folder.to_string_lossy());
-        control.notice(&format!("the finished runs are saved. Run the same command again to resume, or see them with: sweep report {folder}"));
+        control.notice(&format!(
+            "the finished runs are saved. Run the same command again to resume, or see them with: \
+             sweep report {folder}"
+        ));
     }
 }

@@ -8,8 +8,8 @@ use serde_json::json;
 use super::run::{compute, conclude};
 use super::table_args::TableArgs;
 use super::terminal::Machine;
-use crate::execute::Functions;
-use crate::{Error, Job, Result};
+use crate::experiment::{Draft, Entry};
+use crate::{Error, Job, Registry, Result};
 
 #[derive(Args)]
 pub struct Select {
@@ -35,15 +35,24 @@ pub struct Select {
 }
 
 impl Select {
+    /// An experiment of one run of each algorithm on the table.
+    fn draft(&self) -> Result<Draft> {
+        let mut draft = Draft::new("select").set("seed", self.table.seed).set("runs", 1);
+        draft.name = self.table.name();
+        draft = draft.dataset(self.table.entry()?);
+        for name in &self.algorithm {
+            draft = draft.algorithm(Entry::named(name));
+        }
+        let sample = self.sample.iter().map(|rows| format!("sample={rows}"));
+        for assignment in sample.chain(self.set.iter().cloned()) {
+            draft = draft.assign(&assignment)?;
+        }
+        Ok(draft)
+    }
+
     pub fn execute(self) -> Result<String> {
         let control = self.machine.control()?;
-        let overrides =
-            self.sample.map(|rows| format!("sample={rows}")).into_iter().chain(self.set).collect();
-        let job = Job::new(
-            &self.table.source("select", &self.algorithm, overrides)?,
-            &Functions::new(),
-            &control,
-        )?;
+        let job = Job::new(&self.draft()?, &Registry::default(), &control)?;
         let (folder, _) = compute(job, self.out, None, &control)?;
         let (analysis, summary) = conclude(&folder, true, &control)?;
         if !self.json {
@@ -51,18 +60,16 @@ impl Select {
         }
         let facts = &analysis.plan.datasets[0];
         facts.notes.iter().for_each(|note| control.notice(note));
-        let detail = analysis.cells
-            [analysis.best_cell(analysis.plan.blocks[0].cells.clone()).unwrap_or(0)]
-        .detail();
-        let (accuracy, mask) = detail.best_selection().ok_or_else(|| {
-            Error::Failure("the folder has lost its runs; run the command again".into())
-        })?;
+        let lost = || Error::Failure("the folder has lost its runs; run the command again".into());
+        let best = analysis.best_cell(analysis.plan.blocks[0].cells.clone()).ok_or_else(lost)?;
+        let selections = analysis.cells[best.cell].selections();
+        let choice = selections.best().ok_or_else(lost)?;
         let json = json!({
-            "features": analysis.chosen(0, mask),
+            "features": analysis.chosen(0, &choice.mask),
             "rows": facts.rows,
-            "search_accuracy": accuracy,
-            "nested_accuracy": detail.nested_accuracy(),
-            "all_features_accuracy": detail.all_features_accuracy(),
+            "search_accuracy": choice.accuracy,
+            "nested_accuracy": selections.nested_accuracy(),
+            "all_features_accuracy": selections.all_features_accuracy(),
             "notes": facts.notes,
             "folder": folder.path().to_string_lossy(),
         });

@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
+use engine::text::{count, slug};
 
 use super::run::ExperimentArgs;
+use super::slurm::{Arguments, ClusterLimits, LOGS, Receipt, Submission, absolute_text};
 use super::terminal::Machine;
-use crate::execute::{Pending, Shard};
-use crate::job::REPORT;
-use crate::slurm::{self, Arguments, DEFAULT_ARRAY_SIZE, LOGS, Receipt, Submission, absolute_text};
-use crate::store::Folder;
-use crate::text::{count, slug};
-use crate::{Error, Result};
+use crate::execute::{Shard, Wanted};
+use crate::store::{Folder, REPORT, resolve};
+use crate::{Control, Error, Result};
 
 #[derive(Args)]
 pub struct Submit {
@@ -36,9 +35,11 @@ pub struct Submit {
 
 impl Submit {
     /// `program` is the first word of the command line.
-    pub fn execute(self, program: &Path) -> Result<String> {
+    pub fn execute(mut self, program: &Path) -> Result<String> {
+        self.out = resolve(&self.out);
         let arguments = Arguments::new(&self.sbatch)?;
-        let (program, path) = (absolute_text(&locate(program)?)?, absolute_text(&self.out)?);
+        let program = absolute_text(&locate(program)?)?;
+        let path = absolute_text(&self.out)?;
         // Login nodes are shared, and often limit a user's threads.
         let control = Machine::with_threads(1).control()?;
         let mut job = self.experiment.job(&control)?;
@@ -47,30 +48,28 @@ impl Submit {
         } else {
             Some(job.claim(&self.out, &control)?)
         };
+        let plan = &job.engine.plan;
         let find_unfinished = || -> Result<_> {
-            let pending = match &folder {
-                Some(folder) => Pending::missing_from(folder, &job.engine.plan, &control)?,
-                None => Pending::all(&job.engine.plan),
-            };
-            Ok(pending.unfinished_shards(self.shards))
+            Ok(Wanted::next(plan, folder.as_ref(), &control)?.unfinished_shards(self.shards))
         };
-        let (unfinished, report) = (find_unfinished()?, self.out.join(REPORT));
-        if let Some(folder) = &folder
-            && unfinished.is_empty()
-            && folder.is_up_to_date(REPORT)?
-        {
-            return Ok(format!(
-                "Nothing to submit: every run is there, and so is {}",
-                report.display()
-            ));
+        let is_reported = || match &folder {
+            Some(folder) if folder.id() == plan.id => folder.is_up_to_date(REPORT),
+            _ => Ok(false),
+        };
+        let unfinished = find_unfinished()?;
+        let report = self.out.join(REPORT).display().to_string();
+        if unfinished.is_empty() && is_reported()? {
+            return Ok(format!("Nothing to submit: every run is there, and so is {report}"));
         }
+        let limits = if self.dry_run { ClusterLimits::DEFAULT } else { ClusterLimits::ask() };
+        self.check_job_count(unfinished.len(), limits, &control)?;
         let submission = Submission {
-            name: slug(&job.manifest.name),
+            name: slug(&plan.experiment.name),
             program: &program,
             folder: &path,
             shards: self.shards,
             unfinished: &unfinished,
-            array_size: if self.dry_run { DEFAULT_ARRAY_SIZE } else { slurm::array_size() },
+            array_size: limits.array_size,
             at_once: self.at_once,
             arguments: &arguments,
         };
@@ -84,14 +83,37 @@ impl Submit {
         let receipt = submission.submit()?;
         if !arguments.wait {
             Ok(self.announce(&receipt, unfinished.len()))
-        } else if find_unfinished()?.is_empty() && folder.is_up_to_date(REPORT)? {
-            Ok(format!("Results: {}\nReport:  {}", self.out.display(), report.display()))
+        } else if find_unfinished()?.is_empty() && is_reported()? {
+            Ok(format!("Results: {}\nReport:  {report}", self.out.display()))
         } else {
             Err(Error::Failure(format!(
                 "the jobs ended with work left; see why in {}, and submit again to finish it",
                 logs.display()
             )))
         }
+    }
+
+    /// Each task of an array counts as a job, and so does the report.
+    fn check_job_count(
+        &self,
+        tasks: usize,
+        limits: ClusterLimits,
+        control: &Control,
+    ) -> Result<()> {
+        if tasks < limits.jobs as usize {
+            return Ok(());
+        }
+        let cause = format!("{} and the report are more than", count(tasks, "task"));
+        let jobs = count(limits.jobs, "job");
+        if self.dry_run {
+            control
+                .notice(&format!("{cause} the {jobs} that Slurm holds by default (MaxJobCount)"));
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "{cause} the {jobs} that this cluster holds at once, for all its users (MaxJobCount); \
+             give --shards well below that. The results are the same for any number"
+        )))
     }
 
     fn announce(&self, Receipt { arrays, report }: &Receipt, unfinished: usize) -> String {
@@ -105,7 +127,8 @@ impl Submit {
             )
         };
         format!(
-            "{shards}\nJob {report} will write {}\nLogs go to {}\nIf a job fails or runs out of time, submit again: only what is missing is done.",
+            "{shards}\nJob {report} will write {}\nLogs go to {}\n\
+             If a job fails or runs out of time, submit again: only what is missing is done.",
             self.out.join(REPORT).display(),
             self.out.join(LOGS).display()
         )
@@ -124,6 +147,6 @@ fn locate(program: &Path) -> Result<PathBuf> {
     };
     found.ok_or_else(|| {
         let name = program.display();
-        Error::Input(format!("the jobs need {name}, which is not on the PATH; call it by its path"))
+        Error::input(format!("the jobs need {name}, which is not on the PATH; call it by its path"))
     })
 }

@@ -4,13 +4,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde::Serialize;
 
-use crate::experiment::Source;
+use crate::experiment::{Entry, Item};
 use crate::{Error, Result};
 
 /// COL is a header name, or a column's number from 1.
-#[derive(Args, Serialize)]
+#[derive(Args)]
 pub struct TableArgs {
     /// The table: CSV or other delimited text, ARFF, LIBSVM or xlsx. Several are joined
     #[arg(required = true, value_name = "DATA")]
@@ -59,28 +58,44 @@ pub struct TableArgs {
     gamma: Option<f64>,
     /// Seeds the folds and the searches
     #[arg(long, value_name = "N", default_value_t = 1)]
-    #[serde(skip)]
-    seed: u64,
+    pub seed: u64,
 }
 
 impl TableArgs {
-    /// An experiment of one run of each algorithm on this table.
-    pub fn source(
-        &self,
-        command: &str,
-        algorithms: &[String],
-        overrides: Vec<String>,
-    ) -> Result<Source> {
-        let dataset = toml::to_string(self)
-            .map_err(|error| Error::Input(format!("cannot use these options: {error}")))?;
-        let algorithm =
-            |name: &String| format!("[[algorithm]]\nname = {}\n", toml::Value::from(name.as_str()));
-        let text = format!(
-            "seed = {}\nruns = 1\n{}[[dataset]]\n{dataset}",
-            self.seed,
-            algorithms.iter().map(algorithm).collect::<String>()
-        );
-        let name = self.path[0].file_stem().unwrap_or_default().to_string_lossy();
-        Ok(Source { title: command.into(), overrides, ..Source::from_text(&name, text) })
+    /// The first file's name.
+    pub fn name(&self) -> String {
+        self.path[0].file_stem().unwrap_or_default().to_string_lossy().into()
+    }
+
+    pub fn entry(&self) -> Result<Entry> {
+        let text = |path: &PathBuf| {
+            let fault =
+                || Error::input(format!("{} is not valid UTF-8; rename it", path.display()));
+            path.to_str().map(String::from).ok_or_else(fault)
+        };
+        let mut entry = Entry::default()
+            .set("path", self.path.iter().map(text).collect::<Result<Vec<_>>>()?)
+            .set("drop", self.drop.clone())
+            .set("keep", self.keep.clone())
+            .set("text", self.text.clone());
+        let word = |word: &Option<String>| word.clone().map(Item::from);
+        for (key, value) in [
+            ("target", word(&self.target)),
+            ("positive", word(&self.positive)),
+            ("missing", word(&self.missing)),
+            ("header", word(&self.header)),
+            ("separator", word(&self.separator)),
+            ("decimal", word(&self.decimal)),
+            ("sheet", word(&self.sheet)),
+            ("fold_order", word(&self.fold_order)),
+            ("folds", self.folds.map(Item::from)),
+            ("c", self.c.map(Item::from)),
+            ("gamma", self.gamma.map(Item::from)),
+        ] {
+            if let Some(value) = value {
+                entry = entry.set(key, value);
+            }
+        }
+        Ok(entry)
     }
 }

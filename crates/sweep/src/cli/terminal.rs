@@ -32,7 +32,7 @@ impl Machine {
         control.level = self
             .simd
             .level()
-            .ok_or_else(|| Error::Input("this CPU has no AVX2; use --simd auto".into()))?;
+            .ok_or_else(|| Error::input("this CPU has no AVX2; use --simd auto"))?;
         control.listener = Box::new(Terminal::default());
         Ok(control)
     }
@@ -63,9 +63,9 @@ pub fn abandon_on_signal<T>(
         scope.spawn(move || {
             let mut signalled = None;
             while ended.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
-                if let Err(error) = control.check()
-                    && signalled.get_or_insert_with(Instant::now).elapsed() > Duration::from_secs(1)
-                {
+                let Err(error) = control.check() else { continue };
+                let since = *signalled.get_or_insert_with(Instant::now);
+                if since.elapsed() > Duration::from_secs(1) {
                     farewell();
                     tell(&error.to_string());
                     std::process::exit(error.exit_code().into());
@@ -110,4 +110,9 @@ impl Listener for Terminal {
             bar.set_position(done);
         }
     }
+}
+
+/// A path or argument as it must be typed in a shell.
+pub fn shell_word(word: &str) -> String {
+    shlex::try_quote(word).map_or_else(|_| word.into(), Into::into)
 }

@@ -30,6 +30,10 @@ impl Theory {
     pub fn execute(self) -> Result<String> {
         let theory =
             crate::theory::Theory::new(self.omega, self.phi, self.c1, self.c2, self.measure)?;
-        Ok(if self.json { format!("{:#}", theory.to_json()) } else { theory.to_text() })
+        Ok(if self.json {
+            format!("{:#}", theory.to_json())
+        } else {
+            report::theory::text(&theory)
+        })
     }
 }

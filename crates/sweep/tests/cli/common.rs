@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use sweep::Control;
-use sweep::store::{Folder, Run};
+use sweep::store::{Folder, Minimum, Run};
 use tempfile::TempDir;
 
 pub struct Sandbox(TempDir);
@@ -52,8 +52,8 @@ impl Sandbox {
 
     /// The runs stored in a results folder.
     pub fn runs(&self, name: &str) -> Vec<Run> {
-        let (folder, control) =
-            (Folder::open(&self.path(name)).unwrap(), Control::new(Some(1)).unwrap());
+        let folder = Folder::open(&self.path(name)).unwrap();
+        let control = Control::new(Some(1)).unwrap();
         folder.runs(&control).unwrap().map(Result::unwrap).collect()
     }
 
@@ -93,6 +93,12 @@ impl Sandbox {
         assert_eq!(output.status.code(), Some(code), "sweep {line}: {stderr}");
         assert_contains(&stderr, words);
     }
+}
+
+/// What a run on a landscape found.
+#[track_caller]
+pub fn found(run: &Run) -> &Minimum {
+    run.minimum().unwrap()
 }
 
 pub fn parse_csv(text: &str) -> Vec<Record> {

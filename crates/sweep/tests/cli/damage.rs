@@ -237,3 +237,39 @@ fn a_folder_of_other_things_is_refused_untouched() {
     sandbox.fails("report papers", 2, &["no manifest.json"]);
     assert!(snapshot(&sandbox.path("")) == before);
 }
+
+#[test]
+fn a_path_through_a_folder_that_does_not_exist_is_looked_into_too() {
+    let sandbox = with_whole();
+    sandbox.write("mine/cells.csv", "precious");
+    let before = snapshot(&sandbox.path(""));
+    for out in ["mine/nope/..", "mine/a/b/../..", "nope/../mine", "nope/.."] {
+        sandbox.fails(&format!("run e.toml --out {out}"), 2, &["not a results folder"]);
+        sandbox.fails(
+            &format!("submit e.toml --shards 2 --out {out}"),
+            2,
+            &["not a results folder"],
+        );
+        sandbox.fails(&format!("export whole --ioh {out}"), 2, &["not empty"]);
+    }
+    assert!(snapshot(&sandbox.path("")) == before);
+    assert_eq!(sandbox.list("mine"), ["cells.csv"]);
+}
+
+#[test]
+fn cut_or_changed_transforms_are_named_and_written_anew() {
+    let sandbox = Sandbox::with(&format!("{SMALL}shift = true\nrotate = true"));
+    sandbox.ok("run e.toml --out out --no-report");
+    let sound = sandbox.read("out/transforms.json");
+    assert!(
+        serde_json::from_str::<serde_json::Value>(&sound).unwrap()[1]["rotation"][2].is_array()
+    );
+    assert!(sandbox.output("run e.toml --out out --no-report").stderr.is_empty());
+    for line in ["run e.toml --out out --no-report", "report out"] {
+        for spoilt in [&sound[..sound.len() / 2], &sound.replacen('7', "8", 1)] {
+            sandbox.write("out/transforms.json", spoilt);
+            sandbox.fails(line, 0, &["transforms.json is cut short or changed"]);
+            assert_eq!(sandbox.read("out/transforms.json"), sound);
+        }
+    }
+}

@@ -2,7 +2,10 @@
 
 use std::process::Command;
 
-use crate::common::{Record, Sandbox, assert_contains, repository};
+use itertools::Itertools;
+
+use crate::common::{Record, Sandbox, assert_contains, number, repository};
+use crate::damage::snapshot;
 
 fn copy_of(name: &str) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -50,4 +53,103 @@ fn a_folder_of_parts_opens() {
 #[test]
 fn a_feature_selection_opens_without_its_data() {
     opens("selection", "selection", 4);
+}
+
+#[test]
+fn a_report_leaves_a_finished_folder_in_its_format() {
+    let sandbox = copy_of("walls");
+    let before = snapshot(&sandbox.path("old"));
+    sandbox.ok("report old");
+    let after = snapshot(&sandbox.path("old"));
+    for file in ["manifest.json", "experiment.toml", "runs.parquet", "transforms.json"] {
+        let file = sandbox.path("old").join(file);
+        assert!(before[&file] == after[&file], "{file:?}");
+    }
+    // Its successes may have diverged.
+    let cell = &sandbox.csv("old/cells.csv")[2];
+    assert!(number(cell, "successes") > 0.0 && cell["fate_unknown"] == cell["successes"]);
+}
+
+/// With the experiment that made the folders `walls` and `walls-half`, which lacks `v_wall`.
+fn walls(name: &str) -> Sandbox {
+    let sandbox = copy_of(name);
+    let text = std::fs::read(repository("crates/sweep/tests/data/format-1/walls.toml"));
+    sandbox.write("e.toml", text.unwrap());
+    sandbox
+}
+
+#[test]
+fn every_run_replays_to_the_same_bits() {
+    for name in ["parts", "walls-half"] {
+        let sandbox = copy_of(name);
+        let runs = sandbox.runs("old").len();
+        assert_contains(&sandbox.ok("export old --ioh ioh"), &[&format!("Exported {runs} runs")]);
+        sandbox.ok("replay old --cell 1 --run 1");
+    }
+}
+
+#[test]
+fn an_unfinished_folder_resumes_and_tops_up_as_the_release_would_have() {
+    let released = copy_of("walls").csv("old/cells.csv");
+    for line in ["run e.toml", "run old/experiment.toml"] {
+        let sandbox = walls("walls-half");
+        sandbox.fails(&format!("{line} --out old --no-report"), 0, &["`v_wall`", "stays \"keep\""]);
+        sandbox.fails("run e.toml --out old --set runs=6 --no-report", 0, &["stays \"keep\""]);
+        assert_keeps(&released, &sandbox.csv("old/cells.csv"));
+        assert_contains(&sandbox.read("old/experiment.toml"), &["v_wall = \"keep\""]);
+        assert!(sandbox.csv("old/cells.csv").iter().all(|cell| cell["fate_unknown"] == "0"));
+        sandbox.fails("run e.toml --out old --set v_wall=zero", 2, &["`v_wall = \"keep\"`"]);
+    }
+}
+
+#[test]
+fn a_released_folder_grows() {
+    for name in ["walls", "walls-half"] {
+        let sandbox = walls(name);
+        let wider = "--no-report --set runs=7 --set omega=[1.1,0.2,0.7] --set landscape=[sphere,bowl,griewank]";
+        sandbox.ok(&format!("run e.toml --out old {wider} --shard 0/2"));
+        sandbox.ok(&format!("run e.toml --out old {wider}"));
+        sandbox.ok(&format!("run e.toml --out new {wider} --set v_wall=keep"));
+        // The release counted no points outside.
+        let mut fresh = sandbox.csv("new/cells.csv");
+        fresh.iter_mut().for_each(|cell| drop(cell.remove("outside_share")));
+        assert_keeps(&fresh, &sandbox.csv("old/cells.csv"));
+        assert!(!sandbox.path("old/damaged").exists());
+    }
+}
+
+#[test]
+fn experiments_keep_the_folders_that_the_release_gave_them() {
+    let sandbox = walls("walls");
+    for experiment in
+        ["bound", "bound-full", "luo2012", "bats --set algorithm=BA", "e.toml --set v_wall=keep"]
+    {
+        sandbox.ok(&format!("run {experiment} --set runs=1 --shard 0/100000"));
+    }
+    let released = [
+        "bats-8fdf68d3",
+        "bound-baf3f3e2",
+        "bound-full-4c2bdf69",
+        "e-9b0a6194",
+        "luo2012-d5c5b285",
+    ];
+    assert_eq!(sandbox.list("results"), released);
+    // Runs whose walls stop the velocity never land beside those.
+    sandbox.ok("run e.toml --shard 0/100000");
+    assert_eq!(sandbox.list("results").len(), released.len() + 1);
+}
+
+#[test]
+fn the_stale_files_of_a_released_report_are_removed() {
+    let sandbox = walls("walls");
+    let page = "<title>walls · sweep</title><figcaption>plots/published-x.svg</figcaption>";
+    sandbox.write("old/report.html", page);
+    sandbox.write("old/published.csv", "source,algorithm,landscape\n");
+    for file in ["plots/published-x.svg", "plots/published-x.png", "plots/mine.svg", "curves.csv"] {
+        sandbox.write(&format!("old/{file}"), "text");
+    }
+    sandbox.ok("report old");
+    let left = [sandbox.list("old"), sandbox.list("old/plots")].concat();
+    assert!(!left.iter().any(|file| file.starts_with("published")), "{left:?}");
+    assert!(["mine.svg", "curves.csv"].iter().all(|own| left.iter().contains(&own.to_string())));
 }

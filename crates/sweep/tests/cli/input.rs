@@ -7,6 +7,9 @@ const GOOD: &str = "runs = 2\niterations = 20\n\n[[algorithm]]\nname = \"pso\"\n
 #[test]
 fn each_mistake_is_named_with_its_line_and_fix() {
     let omega = "omega = [0.5, 1]";
+    let vast = ["omega", "c1", "c2", "v_max"]
+        .map(|key| format!("{key} = {{ from = 0, to = 1, steps = 1000000 }}"))
+        .join("\n");
     let cases: &[(&str, &str, &[&str])] = &[
         ("runs = 2", "rnus = 2", &["e.toml:1:", "`rnus`", "did you mean `runs`"]),
         ("runs = 2", "runs = \"many\"", &["e.toml:1:", "`runs`", "whole number"]),
@@ -48,6 +51,7 @@ fn each_mistake_is_named_with_its_line_and_fix() {
             "omega = { from = 0, to = 1, steps = 2000 }\nphi = { from = 0, to = 1, steps = 2000 }",
             &["e.toml:4:", "1,000,000 cells"],
         ),
+        (omega, &vast, &["e.toml:4:", "1,000,000 cells"]),
         (
             "\"pso\"\nomega = [0.5, 1]",
             "\"bat\"\nf_min = [0, 2]",

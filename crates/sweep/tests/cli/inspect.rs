@@ -1,6 +1,6 @@
 //! `sweep theory` and `sweep replay`.
 
-use crate::common::{Sandbox, assert_contains, number};
+use crate::common::{Sandbox, assert_contains, found, number};
 
 #[test]
 fn theory_gives_the_rates_and_each_bound() {
@@ -38,18 +38,19 @@ fn replay_ends_as_recorded_and_leaves_a_trace() {
         let json = sandbox.json(&format!("replay out --cell {} --run 1 --json", run.cell));
         assert_eq!(
             (json["outcome"].as_str(), json["iterations"].as_u64(), json["best"].as_f64()),
-            (Some(run.outcome_name()), Some(run.iterations), Some(run.best))
+            (Some(run.outcome_name()), Some(run.iterations), Some(found(run).best))
         );
         let position = json["position"].as_array().unwrap();
         assert!(
-            (position.iter().map(|x| x.as_f64().unwrap().powi(2)).sum::<f64>() / run.best - 1.0)
+            (position.iter().map(|x| x.as_f64().unwrap().powi(2)).sum::<f64>() / found(run).best
+                - 1.0)
                 .abs()
                 < 1e-12
         );
         let trace = sandbox.csv(&format!("out/replays/cell-{}-run-1.csv", run.cell));
         assert_eq!(
             (trace.len() as u64, number(&trace[trace.len() - 1], "best")),
-            (run.iterations + 1, run.best)
+            (run.iterations + 1, found(run).best)
         );
         assert_eq!(
             sandbox

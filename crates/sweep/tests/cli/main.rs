@@ -5,10 +5,15 @@ mod common;
 mod damage;
 #[cfg(unix)]
 mod docs;
+#[cfg(target_os = "linux")]
+mod file_systems;
 #[cfg(unix)]
 mod fixture;
+#[cfg(unix)]
+mod growth;
 mod input;
 mod inspect;
+mod library;
 mod reference;
 mod report;
 #[cfg(unix)]
@@ -19,3 +24,4 @@ mod select;
 mod shards;
 #[cfg(unix)]
 mod slurm;
+mod verdict;

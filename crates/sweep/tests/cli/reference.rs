@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::common::{Record, Sandbox, number, parse_csv, shared};
+use crate::common::{Record, Sandbox, found, number, parse_csv, shared};
 
 #[test]
 fn pso_agrees_with_pyswarms() {
@@ -62,8 +62,9 @@ fn bats_agree_with_numpy() {
         sandbox.ok(&format!("run e.toml --out out --no-report {}", sets.join(" ")));
         let runs = sandbox.runs("out");
         for (column, share) in [("q25", 0.25), ("median", 0.5), ("q75", 0.75)] {
-            let below =
-                runs.iter().filter(|run| run.best < number(&row, column)).count() as f64 / 1000.0;
+            let below = runs.iter().filter(|run| found(run).best < number(&row, column)).count()
+                as f64
+                / 1000.0;
             let error =
                 (share * (1.0 - share) * (1.0 / 1000.0 + 1.0 / number(&row, "runs"))).sqrt();
             assert!(
@@ -77,10 +78,10 @@ fn bats_agree_with_numpy() {
 /// A change to any of these values must come with a new `NUMERICS`.
 #[test]
 fn the_numerics_version_pins_known_results() {
-    let landscapes = landscape::BUILTINS
-        .iter()
-        .map(|builtin| format!("[[landscape]]\nname = '{}'\n", builtin.name))
-        .join("");
+    let names =
+        "sphere rastrigin griewank rosenbrock schaffer_f6 ackley schwefel levy zakharov ellipsoid";
+    let landscapes =
+        names.split(' ').map(|name| format!("[[landscape]]\nname = '{name}'\n")).join("");
     let sandbox = Sandbox::with(&format!(
         "runs = 2\niterations = 70\n\
          [[algorithm]]\nname = 'pso'\ntopology = ['global', 'ring', 'von_neumann', 'random']\nboundary = ['none', 'reflect', 'resample']\n\
@@ -88,26 +89,40 @@ fn the_numerics_version_pins_known_results() {
          [[algorithm]]\nname = 'random'\n{landscapes}\
          [[landscape]]\nformula = 'sum(exp(sin(x[i])) + ln(2 + cos(x[i]))^1.5)'\ndims = 3\ndomain = [-3, 3]\ngoal = 0\nshift = true\nrotate = true"
     ));
-    sandbox.ok("run e.toml --out out --no-report");
+    sandbox.ok("run e.toml --out out --no-report --set v_wall=keep");
+    sandbox
+        .ok("run e.toml --out walls --no-report --set algorithm=pso --set v_wall=[zero,reverse]");
     sandbox.write("t.csv", crate::select::table(60, 5, true));
     sandbox.ok("select t.csv --algorithm gcba,bba,bpso,ga,random --set iterations=2 --set particles=4 --out selected");
     let digest = |folder| {
         let line = |run: &sweep::store::Run| {
+            let (best, mask, nested) = match run.selection() {
+                Some(found) => (found.accuracy, &*found.mask, found.nested.as_ref()),
+                None => (found(run).best, "", None),
+            };
+            let confusion = nested.map(|nested| &nested.confusion);
             format!(
-                "{} {} {:x} {} {:?}",
+                "{} {} {:x} {mask} {confusion:?}",
                 run.outcome_name(),
                 run.iterations,
-                run.best.to_bits(),
-                run.mask,
-                run.nested.as_ref().map(|nested| &nested.confusion)
+                best.to_bits()
             )
         };
         sweep::store::sha256(sandbox.runs(folder).iter().map(line).join("\n").as_bytes())[..16]
             .to_owned()
     };
     assert_eq!(
-        (sweep::store::NUMERICS, &*digest("out"), &*digest("selected")),
-        (1, "91b7c5c6f7316f9b", "4c142594d94e4d4d")
+        (sweep::store::NUMERICS, &*digest("out"), &*digest("selected"), &*digest("walls")),
+        (1, "91b7c5c6f7316f9b", "4c142594d94e4d4d", "7a470a6fa6a74cdd")
+    );
+    // Stored runs are found again by their cells' keys.
+    let keys = |folder| {
+        let plan = sweep::store::Folder::open(&sandbox.path(folder)).unwrap().plan().unwrap();
+        sweep::store::sha256(format!("{:?}", plan.cell_keys()).as_bytes())[..16].to_owned()
+    };
+    assert_eq!(
+        ["out", "walls", "selected"].map(keys),
+        ["dc5fbae5d28ca0d5", "e2819f7aaad83396", "ee18a83699c67586"]
     );
 }
 
@@ -162,7 +177,7 @@ fn exhaustive_reaches_the_known_best_counts() {
 fn the_study_cui2020_reads_every_table_as_the_paper_has_it() {
     let (sandbox, uci) = (Sandbox::new(), shared("uci"));
     sandbox.ok(&format!("run cui2020 --data {uci:?} --out out --set algorithm=[GCBA,BBA] --set runs=2 --set iterations=1 --set nested=0"));
-    let facts = sweep::store::Folder::open(&sandbox.path("out")).unwrap().manifest.datasets;
+    let facts = sweep::store::Folder::open(&sandbox.path("out")).unwrap().manifest.extent.datasets;
     let shapes = facts
         .iter()
         .map(|facts| (facts.rows, facts.features.len(), facts.classes.len()))

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::common::{Sandbox, assert_contains, number};
+use crate::common::{Sandbox, assert_contains, found, number};
 
 fn experiment(head: &str, algorithm: &str) -> Sandbox {
     Sandbox::with(&format!(
@@ -64,7 +64,7 @@ fn a_grid_gets_its_verdict_scores_and_maps() {
             .map(|column| number(&bounds[0], &format!("{column}_{side}")));
         assert_eq!(
             (&*bounds[0]["bound"], ours),
-            ("luo", [cells.len() as f64, share("successes"), share("diverged")])
+            ("luo", [cells.len() as f64, share("successes"), share("fate_diverged")])
         );
     }
     for site in sandbox.csv("out/theory.csv") {
@@ -80,7 +80,7 @@ fn a_grid_gets_its_verdict_scores_and_maps() {
 #[test]
 fn variants_are_never_pooled_and_broken_assumptions_are_named() {
     let sandbox = experiment(
-        "runs = 2\niterations = 50",
+        "runs = 2\niterations = 100",
         "name = 'pso'\nomega = [0.2, 0.9]\nphi = [1, 3]\nboundary = ['none', 'clamp']",
     );
     let summary = sandbox.ok("run e.toml --out out");
@@ -124,7 +124,9 @@ fn the_picture_follows_what_is_swept() {
 
 #[test]
 fn a_comparison_tells_a_real_difference_from_none() {
-    let twin = "[[algorithm]]\nname = 'pso'\nlabel = 'twin'\n[[algorithm]]\nname = 'random'\n[[landscape]]\nname = 'sphere'\ndims = 3";
+    // A limit that is never reached changes the seeds, and nothing else.
+    let twin = "[[algorithm]]\nname = 'pso'\nlabel = 'twin'\nv_max = 1e9
+        [[algorithm]]\nname = 'random'\n[[landscape]]\nname = 'sphere'\ndims = 3";
     for head in ["", "stop_at_goal = false"] {
         let sandbox = experiment(
             &format!("runs = 15\niterations = 200\ncurves = true\n{head}"),
@@ -136,10 +138,11 @@ fn a_comparison_tells_a_real_difference_from_none() {
             rows.iter().map(|row| &*row["better"]).collect_vec(),
             ["", "pso", "twin", "", "pso", "twin"]
         );
-        assert_eq!(
-            ["p_holm", "a12", "mean_rank_a"].map(|column| number(&rows[0], column)),
-            [1.0, 0.5, 1.5]
-        );
+        for twins in [&rows[0], &rows[3]] {
+            assert!(number(twins, "p_holm") > 0.05 && (number(twins, "a12") - 0.5).abs() < 0.25);
+            assert_eq!(number(twins, "mean_rank_a") + number(twins, "mean_rank_b"), 3.0);
+        }
+        assert_ne!(rows[3]["median_a"], rows[3]["median_b"]);
         assert_eq!(
             (number(&rows[1], "a12"), number(&rows[1], "mean_rank_b"), &*rows[1]["ert_b"]),
             (1.0, 3.0, "")
@@ -165,9 +168,10 @@ fn curves_keep_their_length_and_end_at_the_best() {
     sandbox.ok("run e.toml --out with");
     sandbox.ok("run e.toml --out without --no-report --set curves=false");
     for (with, without) in sandbox.runs("with").iter().zip_eq(sandbox.runs("without")) {
+        let (with, without) = (found(with), found(&without));
         assert_eq!(
-            (with.best, with.outcome, with.best_curve.last()),
-            (without.best, without.outcome, Some(&without.best))
+            (with.best, with.goal, with.fate, with.best_curve.last()),
+            (without.best, without.goal, without.fate, Some(&without.best))
         );
         assert!(with.best_curve.len() <= 101 && with.best_curve.is_sorted_by(|a, b| a >= b));
     }
@@ -240,13 +244,67 @@ fn a_published_figure_is_not_refuted_by_an_interval_of_no_width() {
 }
 
 #[test]
-fn runs_that_measure_nothing_give_no_verdict() {
-    let sandbox = experiment("iterations = 40", "name = 'pso'\nomega = [0.2, 0.9]\nphi = [0.1, 3]");
-    assert_contains(&sandbox.ok("run e.toml --set goal=0"), &["Verdict", "No run can succeed"]);
-    assert!(!sandbox.ok("run e.toml --set iterations=0").contains("Verdict"));
-    let undefined = sandbox.ok("run e.toml --set formula=sqrt(-1-x[1]^2) --set domain=[0,1]");
-    assert_contains(&undefined, &["never found a finite value"]);
-    assert!(!undefined.contains("Verdict"));
+fn an_entry_that_loses_everywhere_is_ranked_last_whatever_the_others_run_on() {
+    let sandbox = experiment(
+        "runs = 12\niterations = 200\nstop_at_goal = false",
+        "name = 'random'
+        [[algorithm]]\nname = 'pso'\nlabel = 'one'\nonly = 'sphere'
+        [[algorithm]]\nname = 'pso'\nlabel = 'other'\nonly = 'rastrigin'
+        [[algorithm]]\nname = 'pso'\nlabel = 'map'\nphi = [1, 2]
+        [[landscape]]\nname = 'sphere'",
+    );
+    let summary = sandbox.ok("run e.toml --out out");
+    assert_contains(&summary, &["one 1 1 1 0 – – other 1 1 1 0 0 0 random 3 2 0 2 0 1"]);
+    assert_contains(&summary, &["Not all ran on every problem", "which leaves out map"]);
+    assert!(!summary.contains("Friedman"));
+    for row in sandbox.csv("out/comparison.csv") {
+        assert_eq!([&row["mean_rank_a"], &row["mean_rank_b"], &row["friedman_p"]], ["3", "1", ""]);
+    }
+}
+
+#[test]
+fn the_best_cell_comes_with_its_rule_and_its_ties() {
+    let sandbox = Sandbox::with(
+        "runs = 6\niterations = 400\n[[algorithm]]\nname = 'pso'\nphi = [1, 1.2, 1.5, 4]
+        [[landscape]]\nname = 'sphere'\ndims = 3",
+    );
+    let summary = sandbox.ok("run e.toml --out out --no-report");
+    assert_contains(&summary, &["highest success rate", "lowest ERT", "another `run_seed`"]);
+    let cells = sandbox.csv("out/cells.csv");
+    let perfect = cells.iter().filter(|cell| cell["successes"] == "6").collect_vec();
+    let best = perfect.iter().min_by_key(|cell| number(cell, "ert") as u64).unwrap();
+    let row = summary.lines().find(|line| line.starts_with("  sphere")).unwrap();
+    let row = row.split_whitespace().collect_vec();
+    assert_eq!((perfect.len(), row[1], row[row.len() - 1]), (3, &*best["cell"], "2"));
+}
+
+#[test]
+fn what_no_longer_applies_is_removed_and_nothing_else() {
+    let published =
+        "[[published]]\nsource = 'x'\nmeasures = ['ert']\nrows = [['pso', 'rastrigin', 9]]";
+    let sandbox = experiment("runs = 2\niterations = 30", "name = 'pso'\nphi = [1, 2]");
+    sandbox.write("with.toml", sandbox.read("e.toml") + published);
+    sandbox.ok("run with.toml --out out");
+    let own = ["out/comparison.csv", "out/notes.html", "out/plots/mine.png"];
+    own.iter().for_each(|file| sandbox.write(file, "mine"));
+    let stale = ["out/published.csv", "out/plots/published-x.png", "out/plots/published-x.svg"];
+    assert!(stale.iter().all(|file| sandbox.path(file).exists()));
+
+    sandbox.ok("run e.toml --out out --set runs=3");
+    assert!(!stale.iter().any(|file| sandbox.path(file).exists()));
+    assert!(sandbox.path("out/plots/rastrigin-success.png").exists());
+    sandbox.ok("run e.toml --out out --set runs=3 --no-report");
+    assert!(sandbox.path("out/report.html").exists());
+    sandbox.fails("run e.toml --out out --set runs=4 --no-report", 0, &["out of date"]);
+    assert_eq!(sandbox.list("out/plots"), ["mine.png"]);
+    assert!(!sandbox.path("out/report.html").exists() && !sandbox.path("out/bounds.csv").exists());
+    assert!(own.iter().all(|file| sandbox.read(file) == "mine"));
+
+    let wild = r#"["../e.toml", "../x.csv", "runs.parquet", "plots/../../x.csv"]"#;
+    sandbox.write("x.csv", "mine");
+    sandbox.write("out/report-files.json", wild);
+    sandbox.ok("report out");
+    assert!(["e.toml", "x.csv", "out/runs.parquet"].iter().all(|file| sandbox.path(file).exists()));
 }
 
 #[test]

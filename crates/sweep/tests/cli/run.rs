@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use sweep::store::Run;
 
-use crate::common::{Sandbox, assert_contains, number};
+use crate::common::{Sandbox, assert_contains, found, number};
 
 const GRID: &str = "runs = 6\niterations = 300
 [[algorithm]]\nname = 'pso'\nomega = { from = -1, to = 1, steps = 21 }\nphi = [0.5, 1.5, 3]
@@ -78,14 +78,15 @@ fn cells_sum_up_their_runs() {
         }
         assert!(
             runs.iter()
-                .all(|run| (run.best < number(cell, "goal")) == run.goal_iteration.is_some())
+                .all(|run| (found(run).best < number(cell, "goal")) == found(run).goal.is_some())
         );
         assert!(
-            runs.iter().all(|run| run.evaluations == 30 * (1 + run.goal_iteration.unwrap_or(300)))
+            runs.iter().all(|run| run.evaluations
+                == 30 * (1 + found(run).goal.map_or(300, |hit| hit.iteration)))
         );
         let (successes, bests) = (
             with("success"),
-            runs.iter().map(|run| run.best).sorted_by(f64::total_cmp).collect_vec(),
+            runs.iter().map(|run| found(run).best).sorted_by(f64::total_cmp).collect_vec(),
         );
         assert!((number(cell, "median_best") / bests[2].midpoint(bests[3]) - 1.0).abs() < 1e-12);
         if successes.is_empty() {
@@ -120,7 +121,7 @@ fn the_stored_experiment_gives_the_same_results() {
         assert_eq!(sandbox.read(&format!("first/{file}")), sandbox.read(&format!("second/{file}")));
     }
     // 1000 evaluations are 142 rounds of 7, or 33 of 30.
-    let failed = sandbox.runs("first").into_iter().filter(|run| run.goal_iteration.is_none());
+    let failed = sandbox.runs("first").into_iter().filter(|run| found(run).goal.is_none());
     assert_eq!(
         failed.map(|run| (run.iterations, run.evaluations)).unique().collect_vec(),
         [(141, 994), (32, 990)]
@@ -208,10 +209,16 @@ fn an_answer_never_comes_from_outside_the_domain() {
         sandbox
             .runs("inside")
             .iter()
-            .all(|run| run.best >= [0.0, 2.0, 0.0, 0.0][run.cell as usize])
+            .all(|run| found(run).best >= [0.0, 2.0, 0.0, 0.0][run.cell as usize])
     );
     sandbox.ok("run e.toml --out anywhere --no-report --set outside=evaluate");
-    assert!(sandbox.runs("anywhere").iter().filter(|run| run.cell == 2).all(|run| run.best < 0.0));
+    assert!(
+        sandbox
+            .runs("anywhere")
+            .iter()
+            .filter(|run| run.cell == 2)
+            .all(|run| found(run).best < 0.0)
+    );
 }
 
 #[test]
@@ -276,4 +283,58 @@ fn a_label_means_one_entry_and_a_name_means_all() {
         cells("all", "--set algorithm=gcba --set GCBA.walk=2"),
         ["GCBA 2", "GCBA, eq. 8 as printed 1", "GCBA map 1"]
     );
+}
+
+#[test]
+fn run_seed_changes_the_runs_and_nothing_else() {
+    let sandbox = Sandbox::with(
+        "seed = 3\nruns = 2\niterations = 5\n[[algorithm]]\nname = 'pso'\nsamples = 2
+        omega = { uniform = [0, 1] }\n[[landscape]]\nname = 'sphere'\nshift = true\nrotate = true",
+    );
+    for (out, set) in [("plain", ""), ("same", "--set run_seed=3"), ("other", "--set run_seed=4")] {
+        sandbox.ok(&format!("run e.toml --no-report --out {out} {set}"));
+    }
+    assert_eq!(sandbox.runs("plain"), sandbox.runs("same"));
+    assert_eq!(sandbox.read("plain/transforms.json"), sandbox.read("other/transforms.json"));
+    for (plain, other) in sandbox.csv("plain/cells.csv").iter().zip(sandbox.csv("other/cells.csv"))
+    {
+        assert!(plain["omega"] == other["omega"] && plain["median_best"] != other["median_best"]);
+    }
+    sandbox.fails(
+        "run e.toml --out other",
+        2,
+        &["they have `run_seed = 4`", "this one has `run_seed = 3`"],
+    );
+}
+
+#[test]
+fn a_log_range_of_whole_numbers_drops_its_repeats() {
+    let sandbox = Sandbox::with(GRID);
+    let line = "--no-report --set omega=0.7 --set phi=1 --set landscape=sphere";
+    let range = "--set particles={from=1,to=5,steps=9,log=true}";
+    sandbox.ok(&format!("run e.toml --out out {line} {range}"));
+    sandbox.ok("run out/experiment.toml --out out --no-report");
+    let cells = sandbox.csv("out/cells.csv");
+    assert_eq!(
+        cells.iter().map(|cell| &*cell["particles"]).collect_vec(),
+        ["1", "2", "3", "4", "5"]
+    );
+}
+
+#[test]
+fn a_swarm_that_is_mostly_outside_the_domain_is_pointed_out() {
+    let sandbox = Sandbox::with(
+        "runs = 5\niterations = 300\n[[algorithm]]\nname = 'pso'\nboundary = ['none', 'reflect']
+        [[landscape]]\nformula = 'sum(x[i]^2)'\ndims = 100\ndomain = [-5, 5]\ngoal = 0.01",
+    );
+    let warning = "Most points fell outside the domain in 1 of 2 cells";
+    assert_contains(&sandbox.ok("run e.toml --out out --no-report"), &[warning]);
+    let cells = sandbox.csv("out/cells.csv");
+    assert!(number(&cells[0], "outside_share") > 0.5 && number(&cells[1], "outside_share") == 0.0);
+    assert!(!sandbox.ok("run e.toml --no-report --set boundary=reflect").contains("outside"));
+}
+
+#[test]
+fn the_font_comes_with_its_licence() {
+    assert_contains(&Sandbox::new().ok("licences"), &["Apache-2.0", "Bitstream Vera"]);
 }

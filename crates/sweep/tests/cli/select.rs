@@ -129,10 +129,10 @@ fn a_search_may_see_a_sample_but_held_out_accuracy_uses_every_row() {
         &sandbox.ok("select t.csv --sample 50 --out out"),
         &["sample of 50 rows", "all 300 rows"],
     );
-    let run = &sandbox.runs("out")[0];
+    let run = sandbox.runs("out")[0].selection().unwrap().clone();
     assert_eq!(
-        (run.nested.as_ref().unwrap().rows(), (run.best * 50.0).round() / 50.0),
-        (300, run.best)
+        (run.nested.as_ref().unwrap().rows(), (run.accuracy * 50.0).round() / 50.0),
+        (300, run.accuracy)
     );
 }
 

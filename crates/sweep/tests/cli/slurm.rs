@@ -1,7 +1,10 @@
 //! `sweep submit`, against the scripts in `data/fake-slurm` and against a real Slurm.
 
+use std::collections::BTreeSet;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
+
+use sweep::execute::Shard;
 
 use crate::common::{Sandbox, assert_contains, repository};
 use crate::damage::snapshot;
@@ -86,6 +89,41 @@ fn shards_beyond_the_largest_array_go_into_further_arrays() {
         assert_contains(&text, &[&format!("Shard {shard}/7")]);
     }
     assert_eq!(sandbox.runs("out").len(), 48);
+}
+
+#[test]
+fn scattered_shards_go_into_arrays_that_sbatch_can_read() {
+    let sandbox = Sandbox::with(SMALL);
+    let wide = "--set runs=1 --set phi={from=1,to=2,steps=1500} --set dims=2";
+    sandbox.ok(&format!("run e.toml --out out {wide} --set runs=2 --shard 0/2"));
+    let mut command = submit(&sandbox, &format!("--out out --shards 9000 {wide} --at-once 50"));
+    said(command.env("MAX_ARRAY_SIZE", "100001"), 0);
+    let jobs = sandbox.list("queue").len() as u32 / 2;
+    let arrays = Vec::from_iter((1..jobs).map(|job| option(&sandbox, job, "--array").unwrap()));
+    assert!(arrays.iter().all(|array| array.len() <= 4096 && array.ends_with("%50")));
+    let mut queued = Vec::new();
+    for range in arrays.iter().flat_map(|array| array.trim_end_matches("%50").split(',')) {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        queued.extend(first.parse::<u32>().unwrap()..=last.parse().unwrap());
+    }
+    let places = (0..1500).flat_map(|cell| [(cell, 0), (cell, 1)]);
+    let missing = places.filter(|&(cell, run)| Shard::of(cell, run, 2) == 1);
+    let missing = BTreeSet::from_iter(missing.map(|(cell, run)| Shard::of(cell, run, 9000)));
+    assert_eq!(queued, Vec::from_iter(missing));
+    assert!(arrays.len() > 1, "{arrays:?}");
+}
+
+#[test]
+fn more_tasks_than_the_cluster_holds_are_refused_before_any_is_queued() {
+    let sandbox = Sandbox::with(SMALL);
+    let with = |shards| {
+        let mut command = submit(&sandbox, &format!("--out out --shards {shards}"));
+        command.env("MAX_JOB_COUNT", "8").env("WARN", "the time limit is cut to 1 hour");
+        command
+    };
+    assert_contains(&said(&mut with(8), 2), &["8 tasks and the report", "8 jobs", "MaxJobCount"]);
+    assert!(!sandbox.path("queue").exists());
+    assert_contains(&said(&mut with(7), 0), &["warning: the time limit is cut", "7 of 7 shards"]);
 }
 
 #[test]

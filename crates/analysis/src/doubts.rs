@@ -1,0 +1,56 @@
+//! Problems on which the runs do not measure what they seem to.
+
+use crate::{Analysis, Minima};
+
+/// Some of a problem's cells.
+#[derive(Clone, Copy, Debug)]
+pub struct Affected {
+    pub problem: usize,
+    pub cells: usize,
+    pub all_cells: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Doubts {
+    /// Most runs never found a finite value.
+    pub blind: Vec<Affected>,
+    /// Most evaluations were of points outside a fenced domain.
+    pub mostly_outside: Vec<Affected>,
+    /// The goal is not above the least value.
+    pub unreachable_goals: Vec<usize>,
+    /// Problems, each with the share of runs that met the goal at iteration 0.
+    pub easy_goals: Vec<(usize, f64)>,
+}
+
+impl Doubts {
+    pub fn of(analysis: &Analysis) -> Self {
+        let plan = &analysis.plan;
+        let mut doubts = Self::default();
+        for problem in 0..plan.problems.len() {
+            let Some(entry) = plan.landscape(problem) else { continue };
+            let cells = plan.cells_on(problem).map(|id| analysis.cells[id].minima());
+            let affected = |test: fn(&Minima) -> bool| {
+                let count = cells.clone().filter(|cell| test(cell)).count();
+                (count > 0).then(|| Affected {
+                    problem,
+                    cells: count,
+                    all_cells: cells.clone().count(),
+                })
+            };
+            doubts.blind.extend(affected(Minima::is_blind));
+            doubts.mostly_outside.extend(affected(|cell| cell.outside_share > 0.5));
+
+            let is_builtin = entry.function.builtin().is_some();
+            if is_builtin && plan.problems[problem].goal <= 0.0 && plan.experiment.stop_at_goal {
+                doubts.unreachable_goals.push(problem);
+            }
+            let instant: u64 = cells.clone().map(|cell| u64::from(cell.instant_successes)).sum();
+            let runs: u64 = cells.map(Minima::runs).sum();
+            // One lucky start among thousands says nothing of the goal.
+            if instant > 0 && 100 * instant >= runs {
+                doubts.easy_goals.push((problem, instant as f64 / runs as f64));
+            }
+        }
+        doubts
+    }
+}

@@ -1,0 +1,85 @@
+//! All that is concluded from an analysis.
+
+use engine::{Control, Result};
+
+use crate::Analysis;
+use crate::bounds::{self, Variant};
+use crate::comparison::Comparison;
+use crate::evidence::Evidence;
+use crate::published::Reproduction;
+use crate::rows::Row;
+use crate::verdict::{Verdict, verdicts};
+
+/// The theory is the same for every variant, so later grids would add little.
+const MOST_GRIDS: usize = 3;
+
+#[derive(Clone, Default)]
+pub struct Findings {
+    pub variants: Vec<Variant>,
+    pub verdicts: Vec<Verdict>,
+    pub evidence: Vec<Evidence>,
+    pub comparison: Option<Comparison>,
+    pub reproductions: Vec<Reproduction>,
+}
+
+type Rows<'a> = Box<dyn Iterator<Item = Row> + 'a>;
+
+/// A CSV file whose rows are made as they are written.
+pub struct Table<'a> {
+    pub name: &'static str,
+    rows: Box<dyn Fn() -> Rows<'a> + 'a>,
+}
+
+impl<'a> Table<'a> {
+    /// None if it has no rows.
+    pub fn new<I: Iterator<Item = Row> + 'a>(
+        name: &'static str,
+        rows: impl Fn() -> I + 'a,
+    ) -> Option<Self> {
+        rows().next()?;
+        Some(Self { name, rows: Box::new(move || Box::new(rows())) })
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row> + 'a {
+        (self.rows)()
+    }
+}
+
+impl Findings {
+    /// Call it inside [`Control::install`], as it computes in parallel.
+    pub fn of(analysis: &Analysis, control: &Control) -> Result<Self> {
+        let experiment = &analysis.plan.experiment;
+        let variants = bounds::variants(analysis, control)?;
+        let mut evidence = Vec::new();
+        for algorithm in 0..experiment.algorithms.len() {
+            if evidence.len() < MOST_GRIDS {
+                evidence.extend(Evidence::of(algorithm, &variants, analysis, control)?);
+            }
+        }
+        let published = experiment.published.iter();
+        Ok(Self {
+            verdicts: verdicts(&variants, analysis),
+            variants,
+            evidence,
+            comparison: Comparison::of(analysis),
+            reproductions: published
+                .filter_map(|table| Reproduction::of(table, analysis))
+                .collect(),
+        })
+    }
+
+    /// Those that apply, beside `cells.csv`.
+    pub fn tables<'a>(&'a self, analysis: &'a Analysis) -> Vec<Table<'a>> {
+        let has_curves = analysis.plan.experiment.curves;
+        let tables = [
+            Table::new("bounds.csv", || bounds::rows(&self.variants, analysis)),
+            Table::new("theory.csv", || self.evidence.iter().flat_map(Evidence::rows)),
+            Table::new("comparison.csv", || self.comparison.iter().flat_map(|c| c.rows(analysis))),
+            Table::new("published.csv", || {
+                self.reproductions.iter().flat_map(|r| r.rows(analysis))
+            }),
+            if has_curves { Table::new("curves.csv", || analysis.curve_rows()) } else { None },
+        ];
+        tables.into_iter().flatten().collect()
+    }
+}

@@ -1,0 +1,158 @@
+//! What stored runs show, as numbers and decisions. Nothing here draws or words anything.
+//!
+//! An [`Analysis`] sums up each cell, which is quick. [`Findings`] compare cells with each other,
+//! with theory and with papers.
+//!
+//! ```
+//! use analysis::Analysis;
+//! use engine::experiment::{Draft, Entry};
+//! use engine::{Control, Registry, execute::Engine, store::Manifest};
+//!
+//! let draft = Draft::new("example")
+//!     .set("runs", 5)
+//!     .algorithm(Entry::named("pso").set("phi", [3.5, 1.5]))
+//!     .landscape(Entry::named("sphere"));
+//! let control = Control::new(None)?;
+//! let engine = Engine::new(draft.check(&Registry::default())?, &control)?;
+//! let runs = engine.run_in_memory(&control)?;
+//! let manifest = Manifest::new(&engine.plan, control.level);
+//! let analysis = Analysis::of(engine.plan, manifest, &runs);
+//! assert_eq!(analysis.best_cell(0..2).unwrap().cell, 1);
+//! # Ok::<(), engine::Error>(())
+//! ```
+
+pub mod bounds;
+pub mod comparison;
+pub mod doubts;
+pub mod evidence;
+mod findings;
+mod measures;
+mod minima;
+pub mod plane;
+pub mod published;
+pub mod rows;
+mod selections;
+pub mod statistics;
+mod tally;
+pub mod theory;
+pub mod verdict;
+
+use std::io::{self, Write};
+
+use engine::plan::{Checkpoint, Plan};
+use engine::store::{Manifest, Run};
+use itertools::Itertools;
+
+pub use self::findings::{Findings, Table};
+pub use self::measures::Criterion;
+use self::measures::Measures;
+pub use self::minima::{Minima, Sample};
+use self::rows::{Row, write_csv};
+pub use self::selections::{Choice, Selections, Usage};
+pub use self::tally::{CellSummary, MOST_CURVE_RUNS, Tally};
+
+/// A problem with more cells than this is represented by the best cell of each algorithm entry.
+const FEW_CELLS: usize = 12;
+
+/// A plan with a summary of each of its cells.
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    pub plan: Plan,
+    pub manifest: Manifest,
+    pub cells: Vec<CellSummary>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Best {
+    pub cell: usize,
+    /// How many other cells equal it before any tie is broken.
+    pub ties: usize,
+}
+
+impl Analysis {
+    /// `runs` are sorted by cell.
+    pub fn of(plan: Plan, manifest: Manifest, runs: &[Run]) -> Self {
+        let mut tally = Tally::new(&plan);
+        runs.iter().for_each(|run| tally.add(run));
+        Self { cells: tally.finish(), plan, manifest }
+    }
+
+    fn measures(&self) -> &'static dyn Measures {
+        measures::of(self.plan.experiment.kind)
+    }
+
+    /// What makes one cell better than another.
+    pub fn criterion(&self) -> Criterion {
+        self.measures().criterion(&self.plan.experiment)
+    }
+
+    pub fn missing_runs(&self) -> u64 {
+        let planned = u64::from(self.plan.experiment.runs);
+        self.cells.iter().map(|cell| planned.saturating_sub(cell.runs)).sum()
+    }
+
+    /// The best of those `cells` that have runs, by the [`Criterion`]; of equals, the first.
+    pub fn best_cell(&self, cells: impl Iterator<Item = usize> + Clone) -> Option<Best> {
+        let criterion = self.criterion();
+        let standing = |id: usize| criterion.standing(&self.cells[id]);
+        let cells = cells.filter(|&id| self.cells[id].runs > 0);
+        let cell = cells.clone().min_by(|&a, &b| standing(a).order(standing(b)))?;
+        let ties = cells.filter(|&id| id != cell && standing(id).ties(standing(cell))).count();
+        Some(Best { cell, ties })
+    }
+
+    /// The cells of a problem that get a curve or a row of their own.
+    pub fn featured_cells(&self, problem: usize) -> Vec<usize> {
+        if self.plan.cells_on(problem).nth(FEW_CELLS).is_none() {
+            return self.plan.cells_on(problem).filter(|&id| self.cells[id].runs > 0).collect();
+        }
+        let bests =
+            self.plan.blocks_on(problem).filter_map(|block| self.best_cell(block.cells.clone()));
+        bests.map(|best| best.cell).take(FEW_CELLS).collect()
+    }
+
+    /// Where the points of a cell's curves lie.
+    pub fn checkpoints(&self, id: usize) -> Vec<Checkpoint> {
+        self.plan.cell(id).limits().checkpoints(self.cells[id].population)
+    }
+
+    /// The rows of `cells.csv`.
+    pub fn cell_rows(&self) -> impl Iterator<Item = Row> {
+        let experiment = &self.plan.experiment;
+        let keys = experiment.algorithms.iter().flat_map(|entry| entry.algorithm.keys());
+        let keys = keys.unique().collect_vec();
+        (0..self.cells.len()).map(move |id| {
+            let cell = self.plan.cell(id);
+            let mut row = row![
+                "cell" => id,
+                "algorithm" => &cell.entry.label,
+                experiment.kind.conventions().key => &cell.problem.label,
+            ];
+            row.extend(self.measures().problem_columns(cell.problem));
+            row.extend(keys.iter().map(|&key| (key.into(), cell.value(key).into())));
+            row.extend(row!["runs" => self.cells[id].runs]);
+            row.extend(self.measures().result_columns(self, &cell));
+            row
+        })
+    }
+
+    pub fn write_cells(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_csv(out, self.cell_rows())
+    }
+
+    /// The rows of `curves.csv`.
+    pub fn curve_rows(&self) -> impl Iterator<Item = Row> {
+        let with_runs = (0..self.cells.len()).filter(|&id| self.cells[id].runs > 0);
+        with_runs.flat_map(move |id| {
+            self.checkpoints(id).into_iter().enumerate().map(move |(at, checkpoint)| {
+                let mut row = row![
+                    "cell" => id,
+                    "iteration" => checkpoint.iteration,
+                    "evaluations" => checkpoint.evaluations,
+                ];
+                row.extend(self.measures().curve_columns(&self.cells[id], at));
+                row
+            })
+        })
+    }
+}

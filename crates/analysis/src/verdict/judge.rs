@@ -1,0 +1,184 @@
+//! Does a cell have a property, lack it, or tell nothing?
+//!
+//! It has a measured property, or lacks it, only if the Wilson interval of its share of runs lies
+//! wholly on one side of 50%, and if its runs could have come out the other way.
+
+use stability::{EDGE, Model};
+use swarm_core::{DIVERGED_ABOVE, Restraint};
+
+use super::Property;
+use crate::bounds::Point;
+use crate::statistics::wilson;
+use crate::{Analysis, Minima};
+
+/// With fewer iterations, only a swarm that explodes has time to show what it does.
+pub const LEAST_ITERATIONS: u64 = 100;
+
+/// Why a cell tells nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Doubt {
+    Restrained(Restraint),
+    NoFiniteValue,
+    /// It has fewer than [`LEAST_ITERATIONS`].
+    ShortBudget,
+    /// The model has it grow, but too slowly to pass the threshold within the budget.
+    SlowGrowth,
+    /// Runs stopped at the goal, and were not watched further.
+    FateUnseen,
+    /// No run of any cell reached the goal on its problem.
+    GoalNeverReached,
+    /// Runs met the goal before anything moved.
+    GoalMetAtOnce,
+    FewRuns,
+}
+
+/// What a cell's runs, or its setting, show of a property.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Judgement {
+    /// Whether most runs have it; None if that is not known, or if just half do.
+    pub majority: Option<bool>,
+    /// Whether unseen fates could make a majority.
+    pub is_incomplete: bool,
+    /// How far the interval lies from 50%, if it lies wholly on one side.
+    pub plainness: Option<f64>,
+    pub doubt: Option<Doubt>,
+}
+
+impl Judgement {
+    /// Whether it has the property, or why that cannot be told.
+    pub fn finding(self) -> Result<bool, Doubt> {
+        match (self.doubt, self.majority, self.plainness) {
+            (None, Some(has), Some(_)) => Ok(has),
+            (doubt, ..) => Err(doubt.unwrap_or(Doubt::FewRuns)),
+        }
+    }
+}
+
+pub(crate) struct Judge<'a> {
+    analysis: &'a Analysis,
+    model: &'a dyn Model,
+    /// The normal quantile of the intervals.
+    z: f64,
+    /// For each problem, whether any search got to its goal.
+    is_reachable: &'a [bool],
+}
+
+/// For each problem, whether any run met the goal after iteration 0.
+pub(crate) fn reachable_goals(analysis: &Analysis) -> Vec<bool> {
+    let got_there = |id: usize| searched_successes(analysis.cells[id].minima()) > 0;
+    (0..analysis.plan.problems.len()).map(|at| analysis.plan.cells_on(at).any(got_there)).collect()
+}
+
+fn searched_successes(cell: &Minima) -> u64 {
+    cell.successes() - u64::from(cell.instant_successes)
+}
+
+fn iterations(point: &Point, analysis: &Analysis) -> u64 {
+    let limits = engine::plan::Limits::of(analysis.plan.experiment.budget);
+    limits.last_iteration(analysis.cells[point.cell].population)
+}
+
+/// Why runs of this cell that ended bounded do not show that its setting is.
+pub(crate) fn doubt_of_bounded(
+    point: &Point,
+    model: &dyn Model,
+    analysis: &Analysis,
+) -> Option<Doubt> {
+    let at = &point.site.at;
+    let iterations = iterations(point, analysis);
+    // Twice the time that a typical path takes to the threshold leaves room for slower ones.
+    let is_slow = |exponent: f64| {
+        exponent >= 0.0 && exponent * (iterations as f64) < 2.0 * DIVERGED_ABOVE.ln()
+    };
+    if let Some(restraint) = point.restraint {
+        Some(Doubt::Restrained(restraint))
+    } else if iterations < LEAST_ITERATIONS {
+        Some(Doubt::ShortBudget)
+    } else if analysis.cells[point.cell].minima().bounded() > 0
+        && model.order2_radius(at) >= 1.0
+        && is_slow(model.exponent(at))
+    {
+        Some(Doubt::SlowGrowth)
+    } else {
+        None
+    }
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(
+        analysis: &'a Analysis,
+        model: &'a dyn Model,
+        z: f64,
+        is_reachable: &'a [bool],
+    ) -> Self {
+        Self { analysis, model, z, is_reachable }
+    }
+
+    pub(super) fn judge(&self, property: Property, point: &Point) -> Judgement {
+        let cell = self.analysis.cells[point.cell].minima();
+        let mut judgement = match property {
+            Property::MeanSquare => return self.mean_square(point),
+            _ if cell.runs() == 0 => {
+                return Judgement { is_incomplete: true, ..Judgement::default() };
+            }
+            Property::Bounded => self.bounded(point, cell),
+            Property::Goal => self.goal(point, cell),
+        };
+        if point.restraint == Some(Restraint::Drifting) {
+            judgement.doubt = Some(Doubt::Restrained(Restraint::Drifting));
+        } else if cell.is_blind() {
+            judgement.doubt = Some(Doubt::NoFiniteValue);
+        }
+        judgement
+    }
+
+    /// A radius on the edge has no majority.
+    fn mean_square(&self, point: &Point) -> Judgement {
+        let radius = self.model.order2_radius(&point.site.at);
+        Judgement {
+            majority: ((radius - 1.0).abs() > EDGE).then_some(radius < 1.0),
+            plainness: Some(radius.ln().abs()),
+            ..Judgement::default()
+        }
+    }
+
+    /// From the runs that were seen to have the property, and those that were seen to lack it.
+    fn count(&self, having: u64, lacking: u64, runs: u64) -> Judgement {
+        let [low, _] = wilson(having.max(lacking), runs, self.z);
+        let has_majority = 2 * having.max(lacking) > runs;
+        Judgement {
+            majority: has_majority.then_some(having > lacking),
+            is_incomplete: !has_majority && having + lacking < runs,
+            plainness: (low > 0.5).then_some(low - 0.5),
+            doubt: None,
+        }
+    }
+
+    fn bounded(&self, point: &Point, cell: &Minima) -> Judgement {
+        let judgement = self.count(cell.bounded(), cell.diverged.into(), cell.runs());
+        if judgement.majority == Some(false) && judgement.plainness.is_some() {
+            return judgement;
+        }
+        let unseen =
+            (judgement.plainness.is_none() && cell.unseen > 0).then_some(Doubt::FateUnseen);
+        let doubt = doubt_of_bounded(point, self.model, self.analysis).or(unseen);
+        Judgement { doubt, ..judgement }
+    }
+
+    fn goal(&self, point: &Point, cell: &Minima) -> Judgement {
+        let runs = cell.runs();
+        let judgement = self.count(cell.successes(), runs - cell.successes(), runs);
+        let doubt = if judgement.majority == Some(true) {
+            let by_searching = self.count(searched_successes(cell), 0, runs);
+            let rests_on_luck = judgement.plainness.is_some() && by_searching.plainness.is_none();
+            rests_on_luck.then_some(Doubt::GoalMetAtOnce)
+        } else if !self.is_reachable[self.analysis.plan.block_of(point.cell).problem] {
+            Some(Doubt::GoalNeverReached)
+        } else if point.restraint == Some(Restraint::Motionless) {
+            Some(Doubt::Restrained(Restraint::Motionless))
+        } else {
+            (iterations(point, self.analysis) < LEAST_ITERATIONS).then_some(Doubt::ShortBudget)
+        };
+        Judgement { doubt, ..judgement }
+    }
+}

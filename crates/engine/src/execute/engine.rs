@@ -1,0 +1,185 @@
+//! A plan whose runs can be made, in memory or into a folder.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::atomic::AtomicU64;
+
+use rayon::prelude::*;
+
+use super::runnable::{Context, ReadyCell, Runnable};
+use super::selector::Selector;
+use super::threads::spread;
+use super::{Objective, Shard, Wanted};
+use crate::experiment::{Experiment, Function, ProblemEntry};
+use crate::plan::Plan;
+use crate::store::{Folder, Journal, Run};
+use crate::text::count;
+use crate::{Control, Error, Provenance, Result, Switch};
+
+pub struct Engine {
+    pub plan: Plan,
+    /// One for each of the plan's problems.
+    problems: Vec<Box<dyn Runnable>>,
+}
+
+impl Engine {
+    /// Reads the data, compiles the formulas, and draws the shifts and rotations.
+    pub fn new(experiment: Experiment, control: &Control) -> Result<Self> {
+        let mut entries = experiment.algorithms.iter();
+        if let Some(entry) = entries.find(|entry| entry.provenance == Provenance::Absent) {
+            return Err(Error::input(format!(
+                "the algorithm {} is another program's, and cannot be called from here; run it \
+                 from that program",
+                entry.algorithm.name
+            )));
+        }
+        let mut problems: Vec<Box<dyn Runnable>> = Vec::new();
+        let mut datasets = Vec::new();
+        for entry in &experiment.problems {
+            if let ProblemEntry::Dataset(entry) = entry {
+                let (selector, facts) = Selector::load(entry, experiment.seed, control.level)?;
+                problems.push(Box::new(selector));
+                datasets.push(facts);
+            }
+        }
+        let plan = Plan::new(experiment, datasets)?;
+        let objectives = plan.problems.par_iter().enumerate().filter_map(|(at, problem)| {
+            let entry = plan.landscape(at)?;
+            Some(control.check().and_then(|()| Objective::new(entry, problem, &plan.experiment)))
+        });
+        for objective in control.install(|| objectives.collect::<Result<Vec<_>>>())? {
+            problems.push(Box::new(objective));
+        }
+        Ok(Self { plan, problems })
+    }
+
+    /// None for a data set.
+    pub fn objective(&self, problem: usize) -> Option<&Objective> {
+        self.problems[problem].objective()
+    }
+
+    pub(super) fn problem_of(&self, cell: u32) -> &dyn Runnable {
+        &*self.problems[self.plan.block_of(cell as usize).problem]
+    }
+
+    pub(super) fn is_thread_safe(&self) -> bool {
+        self.problems.iter().all(|problem| problem.nature().is_thread_safe)
+    }
+
+    /// # Panics
+    /// If there is no such cell.
+    pub fn ready(&self, id: u32) -> ReadyCell {
+        let cell = self.plan.cell(id as usize);
+        ReadyCell {
+            id,
+
+            problem: cell.block.problem,
+            optimiser: cell.optimiser().expect("every setting was built when it was checked"),
+            limits: cell.limits(),
+            seed: cell.seed(),
+            curves: self.plan.experiment.curves,
+        }
+    }
+
+    pub(super) fn run(&self, cell: &ReadyCell, run: u32, context: Context<'_>) -> Result<Run> {
+        self.problems[cell.problem].run(cell, run, context)
+    }
+
+    /// Makes every run and writes nothing. The runs are sorted by cell and number.
+    pub fn run_in_memory(&self, control: &Control) -> Result<Vec<Run>> {
+        let mut runs = Vec::new();
+        spread(self, &Wanted::next(&self.plan, None, control)?, control, |finished| {
+            runs.extend(finished);
+            Ok(())
+        })?;
+        runs.sort_by_cached_key(Run::place);
+        Ok(runs)
+    }
+
+    /// Makes `path` the folder of this experiment. A folder of an experiment that this one takes
+    /// in whole grows to it; any other is refused. The plan may take on the folder's `runs`,
+    /// `watch_fate` and released options, with a note.
+    pub fn claim(&mut self, path: &Path, control: &Control) -> Result<Folder> {
+        if !self.unpinned_blocks().is_empty()
+            && let Some(folder) = Folder::preview(path, &mut self.plan, control)?
+        {
+            self.confirm_stored_runs(&folder, control)?;
+        }
+        let folder = Folder::claim(path, &mut self.plan, control)?;
+        let transform = |problem| self.objective(problem)?.transform.clone();
+        folder.keep_transforms(&self.plan, &transform, control)?;
+        Ok(folder)
+    }
+
+    /// The first cells of the blocks whose code is the caller's, and may have changed.
+    fn unpinned_blocks(&self) -> HashSet<usize> {
+        let plan = &self.plan;
+        let unpinned = plan.blocks.iter().filter(|block| {
+            let function = plan.landscape(block.problem).map(|entry| &entry.function);
+            let is_added =
+                plan.experiment.algorithms[block.algorithm].provenance == Provenance::Added;
+            (is_added || matches!(function, Some(Function::Supplied(_))))
+                && function.is_none_or(Function::is_reproducible)
+        });
+        unpinned.map(|block| block.cells.start).collect()
+    }
+
+    /// Makes one stored run of each unpinned block again, and refuses the folder if it differs.
+    fn confirm_stored_runs(&self, folder: &Folder, control: &Control) -> Result<()> {
+        let mut unconfirmed = self.unpinned_blocks();
+        let mut samples = Vec::new();
+        folder.scan(&self.plan, control, |run| {
+            let block = self.plan.block_of(run.cell as usize).cells.start;
+            if unconfirmed.contains(&block) {
+                unconfirmed.remove(&block);
+                samples.push(run.clone());
+            }
+        })?;
+        let done = AtomicU64::new(0);
+        for stored in samples {
+            let again =
+                self.run(&self.ready(stored.cell), stored.run, Context::new(control, &done))?;
+            if !again.ends_as(&stored) {
+                let cell = self.plan.cell(stored.cell as usize);
+                let message = format!(
+                    "the runs in {} do not come out as stored, so the code of {} or of {} has \
+                     changed. Choose another folder",
+                    folder.path().display(),
+                    cell.entry.label,
+                    cell.problem.label,
+                );
+                return Err(Error::input(message).mended_with(Switch::Out));
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes and saves the runs that `folder` lacks, or one shard of them. Returns how many are new.
+    pub fn run_into(
+        &self,
+        folder: &Folder,
+        shard: Option<Shard>,
+        control: &Control,
+    ) -> Result<u64> {
+        let wanted = Wanted::next(&self.plan, Some(folder), control)?.within(shard);
+        let repeats = wanted.repeats();
+        if repeats > 0 {
+            control.notice(&format!(
+                "the folder lacks the fate of {} that met the goal, so they are made again",
+                count(repeats, "run")
+            ));
+        }
+        if wanted.iter().next().is_some() {
+            folder.require_writable()?;
+        }
+        let mut journal = Journal::new(folder, &self.plan, shard, control);
+        let mut made = 0;
+        let executed =
+            spread(self, &wanted, control, |runs| journal.record(&mut runs.inspect(|_| made += 1)));
+        journal.save().and(executed)?;
+        if shard.is_some() {
+            journal.compact()?;
+        }
+        Ok(made - repeats)
+    }
+}

@@ -1,0 +1,17 @@
+//! Makes a plan's runs.
+
+mod engine;
+mod objective;
+mod recorder;
+mod runnable;
+mod selector;
+mod shard;
+mod threads;
+mod wanted;
+
+pub use self::engine::Engine;
+pub use self::objective::Objective;
+pub(crate) use self::runnable::Context;
+pub use self::runnable::ReadyCell;
+pub use self::shard::Shard;
+pub use self::wanted::Wanted;

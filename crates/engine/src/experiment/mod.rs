@@ -1,0 +1,277 @@
+//! Experiments: as they are given ([`Draft`]), checked ([`Experiment`]), and written out.
+
+mod algorithm;
+mod dataset;
+mod draft;
+mod item;
+mod kind;
+mod landscape;
+mod node;
+mod overrides;
+mod parse;
+mod published;
+mod source;
+mod values;
+mod write;
+
+use itertools::Itertools;
+use lanes::Seed;
+
+pub use self::algorithm::AlgorithmEntry;
+use self::algorithm::Surroundings;
+pub use self::dataset::{Data, DatasetEntry, Scoring};
+pub use self::draft::{DataPlace, Draft, Entry};
+pub use self::item::{Item, Node};
+pub use self::kind::{Conventions, ProblemKind};
+pub use self::landscape::{Function, LandscapeEntry};
+use self::node::Fields;
+pub use self::published::{Published, PublishedRow};
+pub use self::source::{Description, Source};
+pub use self::values::Values;
+pub use self::write::Term;
+use crate::{Registry, Result};
+
+pub const MAX_RUNS: u64 = 10_000_000;
+pub const MAX_ITERATIONS: u64 = 1_000_000_000;
+pub const MAX_DIMS: usize = 100_000;
+pub const MAX_CELLS: usize = 1_000_000;
+const MAX_CELLS_WITH_CURVES: usize = 100_000;
+/// Of each kind.
+const MAX_ENTRIES: usize = 1000;
+
+const TOP_KEYS: &[&str] = &[
+    "seed",
+    "run_seed",
+    "runs",
+    "iterations",
+    "evaluations",
+    "stop_at_goal",
+    "watch_fate",
+    "curves",
+];
+const TABLES: &[&str] = &["algorithm", "landscape", "dataset", "published"];
+
+/// Whether a word means something else where an algorithm's parameter could stand.
+pub(crate) fn is_reserved(key: &str) -> bool {
+    [TOP_KEYS, TABLES, algorithm::OWN_KEYS, &["cell", "dims", "goal"]].concat().contains(&key)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Budget {
+    Iterations(u64),
+    /// The initial population counts, and an iteration that would pass it is not made.
+    Evaluations(u64),
+}
+
+#[derive(Clone, Debug)]
+pub enum ProblemEntry {
+    Landscape(LandscapeEntry),
+    Dataset(DatasetEntry),
+}
+
+impl ProblemEntry {
+    pub fn label(&self) -> &str {
+        match self {
+            Self::Landscape(entry) => &entry.label,
+            Self::Dataset(entry) => &entry.label,
+        }
+    }
+
+    pub fn landscape(&self) -> Option<&LandscapeEntry> {
+        match self {
+            Self::Landscape(entry) => Some(entry),
+            Self::Dataset(_) => None,
+        }
+    }
+
+    /// How many problems it stands for.
+    fn count(&self) -> usize {
+        self.landscape().map_or(1, |entry| entry.dims.len())
+    }
+}
+
+/// A checked experiment, with its defaults filled in.
+#[derive(Clone, Debug)]
+pub struct Experiment {
+    pub name: String,
+    /// Seeds the problems and the drawn settings.
+    pub seed: u64,
+    pub run_seed: u64,
+    /// In each cell.
+    pub runs: u32,
+    pub budget: Budget,
+    pub stop_at_goal: bool,
+    /// Whether a run that stops at the goal goes on unrecorded, so that its fate is known.
+    pub watch_fate: bool,
+    pub curves: bool,
+    pub algorithms: Vec<AlgorithmEntry>,
+    /// That of every problem.
+    pub kind: ProblemKind,
+    pub problems: Vec<ProblemEntry>,
+    pub published: Vec<Published>,
+}
+
+impl Experiment {
+    fn read(draft: &Draft, registry: &Registry) -> Result<Self> {
+        let fields = draft.top().allow(&[TOP_KEYS, TABLES].concat())?;
+        let seed = read_seed(fields)?;
+        let runs = fields.whole("runs", 1..=MAX_RUNS, 25)? as u32;
+        let kind = read_kind(fields)?;
+        let conventions = kind.conventions();
+        if !conventions.has_goal
+            && let Some(node) = fields.get("stop_at_goal").or(fields.get("watch_fate"))
+        {
+            return Err(node.error(format!("a {} has no goal; remove the key", conventions.noun)));
+        }
+        let problems = read_problems(draft, kind, registry)?;
+        let curves = fields.flag("curves", conventions.curves)?;
+        let surroundings = Surroundings { kind, registry, problems: &problems, seed: Seed(seed) };
+        let algorithms = read_algorithms(fields, &surroundings, curves)?;
+
+        let algorithm_labels = algorithms.iter().map(|entry| entry.label.as_str()).collect_vec();
+        let problem_labels = problems.iter().map(ProblemEntry::label).collect_vec();
+        let read = |node| Published::read(node, &algorithm_labels, &problem_labels, kind);
+        Ok(Self {
+            name: draft.name.clone(),
+            seed,
+            run_seed: fields.whole("run_seed", 0..=u64::MAX, seed)?,
+            runs,
+            budget: read_budget(fields, conventions.iterations)?,
+            stop_at_goal: fields.flag("stop_at_goal", conventions.has_goal)?,
+            watch_fate: fields.flag("watch_fate", false)?,
+            curves,
+            published: entries(fields, "published")?.iter().map(read).try_collect()?,
+            algorithms,
+            kind,
+            problems,
+        })
+    }
+
+    /// Whether every run is followed to the end of its budget, so that its fate is known.
+    pub fn follows_every_run(&self) -> bool {
+        self.watch_fate || !self.stop_at_goal
+    }
+}
+
+/// One setting with a seed and a budget, for a problem that no entry describes.
+pub(crate) struct Attempt {
+    pub algorithm: AlgorithmEntry,
+    pub seed: u64,
+    pub budget: Budget,
+}
+
+impl Attempt {
+    pub fn read(draft: &Draft, registry: &Registry, default_iterations: u64) -> Result<Self> {
+        let fields = draft.top().allow(&["seed", "iterations", "evaluations", "algorithm"])?;
+        let seed = read_seed(fields)?;
+        let kind = ProblemKind::Landscape;
+        let surroundings = Surroundings { kind, registry, problems: &[], seed: Seed(seed) };
+        let mut algorithms = read_algorithms(fields, &surroundings, false)?;
+        if algorithms.len() > 1 {
+            return Err(fields.origin.error("give one algorithm").about("algorithm"));
+        }
+        let budget = read_budget(fields, default_iterations)?;
+        Ok(Self { algorithm: algorithms.swap_remove(0), seed, budget })
+    }
+}
+
+fn read_seed(fields: Fields<'_>) -> Result<u64> {
+    fields.whole("seed", 0..=u64::MAX, 1)
+}
+
+fn entries<'a>(fields: Fields<'a>, key: &str) -> Result<&'a [Node]> {
+    let entries = fields.items(key);
+    match entries.get(MAX_ENTRIES) {
+        Some(excess) => Err(excess
+            .blame(format!("the limit is {MAX_ENTRIES} [[{key}]] entries; split the experiment"))),
+        None => Ok(entries),
+    }
+}
+
+fn read_kind(fields: Fields<'_>) -> Result<ProblemKind> {
+    match (fields.items("landscape"), fields.items("dataset")) {
+        ([], []) => Err(fields.origin.error(
+            "there is no problem to solve; add [[landscape]] with name = \"sphere\", or a \
+             [[dataset]]",
+        )),
+        (_, []) => Ok(ProblemKind::Landscape),
+        ([], _) => Ok(ProblemKind::Dataset),
+        (_, [first, ..]) => {
+            Err(first
+                .blame("an experiment holds landscapes or data sets, not both; split it in two"))
+        }
+    }
+}
+
+fn read_problems(
+    draft: &Draft,
+    kind: ProblemKind,
+    registry: &Registry,
+) -> Result<Vec<ProblemEntry>> {
+    let nodes = entries(draft.top(), kind.conventions().key)?;
+    let read = |node| match kind {
+        ProblemKind::Landscape => LandscapeEntry::read(node, registry).map(ProblemEntry::Landscape),
+        ProblemKind::Dataset => DatasetEntry::read(node, &draft.data).map(ProblemEntry::Dataset),
+    };
+    let problems: Vec<_> = nodes.iter().map(read).try_collect()?;
+    refuse_twins(nodes, problems.iter().map(ProblemEntry::label))?;
+    Ok(problems)
+}
+
+fn read_algorithms(
+    fields: Fields<'_>,
+    surroundings: &Surroundings<'_>,
+    curves: bool,
+) -> Result<Vec<AlgorithmEntry>> {
+    let nodes = entries(fields, "algorithm")?;
+    if nodes.is_empty() {
+        let first = surroundings.registry.algorithms(surroundings.kind).next();
+        let name = first.map_or("", |algorithm| &algorithm.name);
+        let message = format!("there is no algorithm; add [[algorithm]] with name = {name:?}");
+        return Err(fields.origin.error(message).about("algorithm"));
+    }
+    // Before any range is written out, so that a vast experiment is refused at once.
+    let mut cells = 0_usize;
+    for node in nodes {
+        cells = cells.saturating_add(algorithm::least_cells(node, surroundings));
+        limit_cells(cells, curves).map_err(|excess| node.blame(excess))?;
+    }
+    let read = |node| AlgorithmEntry::read(node, surroundings);
+    let algorithms: Vec<_> = nodes.iter().map(read).try_collect()?;
+    refuse_twins(nodes, algorithms.iter().map(|entry| entry.label.as_str()))?;
+    Ok(algorithms)
+}
+
+pub(crate) fn limit_cells(cells: usize, curves: bool) -> Result<(), String> {
+    let most = if curves { MAX_CELLS_WITH_CURVES } else { MAX_CELLS };
+    if cells <= most {
+        return Ok(());
+    }
+    Err(format!(
+        "the experiment passes the limit of {}{}; use fewer steps, samples or values",
+        crate::text::count(most, "cell"),
+        if curves { " with `curves`" } else { "" }
+    ))
+}
+
+fn refuse_twins<'a>(nodes: &[Node], labels: impl Iterator<Item = &'a str>) -> Result<()> {
+    let mut twins = nodes.iter().zip(labels).duplicates_by(|(_, label)| label.to_ascii_lowercase());
+    match twins.next() {
+        Some((node, label)) => Err(node.blame(format!(
+            "two [[{}]] entries are called {label:?}; tell them apart with label = \"…\"",
+            node.key
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn read_budget(fields: Fields<'_>, default_iterations: u64) -> Result<Budget> {
+    match (fields.get("iterations"), fields.get("evaluations")) {
+        (Some(_), Some(node)) => {
+            Err(node.blame("`evaluations` is a budget in place of `iterations`; keep one"))
+        }
+        (None, Some(node)) => node.whole(1..=MAX_ITERATIONS).map(Budget::Evaluations),
+        (Some(node), None) => node.whole(0..=MAX_ITERATIONS).map(Budget::Iterations),
+        (None, None) => Ok(Budget::Iterations(default_iterations)),
+    }
+}

@@ -1,0 +1,241 @@
+//! Changes to a draft, such as `--set KEY=VALUE` makes.
+//!
+//! A bare key goes to the top of the file, or to every entry that has such a key. A prefix narrows
+//! that to one kind of entry (`landscape.dims`), or to those of one name or label (`gcba.walk`).
+//! `landscape=…`, `algorithm=…` and `dataset=…` keep only the entries named, adding any that are new.
+
+use itertools::Itertools;
+use swarm_core::Algorithm;
+
+use super::item::{Item, Node};
+use super::parse::parse;
+use super::write::quoted;
+use super::{ProblemKind, TOP_KEYS, algorithm, dataset, landscape};
+use crate::text::suggestion;
+use crate::{Origin, Registry, Result};
+
+const KINDS: [&str; 3] = ["algorithm", "landscape", "dataset"];
+
+#[derive(Clone, Debug)]
+pub(super) struct Change {
+    /// The kind, name or label before the key.
+    scope: Option<String>,
+    value: Node,
+}
+
+impl Change {
+    /// Errors call it `shown`.
+    pub fn new(path: &str, value: Item, shown: &str) -> Self {
+        let (scope, key) = match path.trim().rsplit_once('.') {
+            Some((scope, key)) => (Some(scope.into()), key),
+            None => (None, path.trim()),
+        };
+        Self { scope, value: Node::new(key, value, &Origin::Change(shown.into())) }
+    }
+
+    pub fn parse(assignment: &str) -> Result<Self> {
+        let origin = Origin::Change(assignment.into());
+        let Some((path, value)) = assignment.split_once('=') else {
+            return Err(origin.error("write KEY=VALUE, as in runs=100"));
+        };
+        let read = |value: &str| parse(&origin, &format!("{} = {value}", quoted(path.trim())));
+        // A shell eats quotes, so bare words and lists of them count as text.
+        let bare = |word: &str| if read(word).is_ok() { word.into() } else { quoted(word.trim()) };
+        let listed = value.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let mut nodes = read(value).or_else(|error| match listed {
+            Some(words) => read(&format!("[{}]", words.split(',').map(bare).join(","))),
+            None if value.trim().starts_with('{') => Err(error),
+            None => read(&bare(value)),
+        })?;
+        Ok(Self::new(path, nodes.swap_remove(0).item, assignment))
+    }
+
+    pub fn apply(&self, top: &mut Vec<Node>, registry: &Registry) -> Result<()> {
+        let key = self.value.key.as_str();
+        match self.scope.as_deref() {
+            None if KINDS.contains(&key) => keep_only(top, &self.value),
+            None if TOP_KEYS.contains(&key) => {
+                replace_budget(top, self.value.clone());
+                Ok(())
+            }
+            scope => set_in_entries(top, scope, &self.value, registry),
+        }
+    }
+}
+
+/// Sets a key.
+pub(super) fn put(table: &mut Vec<Node>, value: Node) {
+    table.retain(|node| node.key != value.key);
+    table.push(value);
+}
+
+/// Sets a key. One budget takes the place of the other.
+fn replace_budget(top: &mut Vec<Node>, value: Node) {
+    const BUDGETS: [&str; 2] = ["iterations", "evaluations"];
+    if BUDGETS.contains(&value.key.as_str()) {
+        top.retain(|node| !BUDGETS.contains(&node.key.as_str()));
+    }
+    put(top, value);
+}
+
+/// Sets a parameter. An alias takes the place of what it sets, and gives way to any of those.
+fn replace_parameter(table: &mut Vec<Node>, value: Node, algorithm: &Algorithm) {
+    for alias in &algorithm.aliases {
+        let given = table.iter().position(|node| node.key == alias.parameter.key);
+        if value.key == alias.parameter.key {
+            table.retain(|node| !alias.sets.contains(&node.key.as_str()));
+        } else if let Some(at) = given
+            && alias.sets.contains(&value.key.as_str())
+        {
+            let given = table.remove(at);
+            let spelled_out = |key| Node::new(key, given.item.clone(), &given.origin);
+            table.extend(alias.sets.iter().copied().map(spelled_out));
+        }
+    }
+    put(table, value);
+}
+
+/// The keys of a table, or the entries of a list.
+fn children(node: &mut Node) -> &mut Vec<Node> {
+    if !matches!(node.item, Item::List(_) | Item::Table(_)) {
+        node.item = Item::List(vec![node.clone()]);
+    }
+    match &mut node.item {
+        Item::List(nodes) | Item::Table(nodes) => nodes,
+        _ => unreachable!("it has just been made a list"),
+    }
+}
+
+fn entries(node: &mut Node) -> &mut Vec<Node> {
+    node.item = Item::List(node.items().to_vec());
+    children(node)
+}
+
+fn word(entry: &Node, key: &str) -> Option<String> {
+    entry.fields("").ok()?.get(key)?.name().ok()
+}
+
+/// The entries that `name` means: one with just that label, or else all with such a name or label.
+fn called<'a>(name: &'a str, entries: &[Node]) -> impl Fn(&Node) -> bool + use<'a> {
+    let is_labelled = move |entry: &Node| word(entry, "label").is_some_and(|label| label == name);
+    let any_labelled = entries.iter().any(is_labelled);
+    move |entry| {
+        let mut words = ["name", "label"].into_iter().filter_map(|key| word(entry, key));
+        if any_labelled {
+            is_labelled(entry)
+        } else {
+            words.any(|own| own.to_lowercase() == name.to_lowercase())
+        }
+    }
+}
+
+fn algorithm_of<'a>(entry: &Node, registry: &'a Registry) -> Option<&'a Algorithm> {
+    let name = word(entry, "name").filter(|_| entry.key == "algorithm")?;
+    let known = ProblemKind::ALL.into_iter().find_map(|kind| registry.find(kind, &name))?;
+    Some(&known.algorithm)
+}
+
+fn set_in_entries(
+    top: &mut [Node],
+    scope: Option<&str>,
+    value: &Node,
+    registry: &Registry,
+) -> Result<()> {
+    let all = top.iter().flat_map(Node::items).cloned().collect_vec();
+    let is_meant = called(scope.unwrap_or_default(), &all);
+    let mut known_scopes = Vec::new();
+    let mut known_keys = Vec::new();
+    let mut kinds_set = Vec::new();
+    let lists = top.iter_mut().filter(|node| KINDS.contains(&node.key.as_str()));
+    for entry in lists.flat_map(entries) {
+        known_scopes.push(entry.key.clone());
+        known_scopes.extend(["name", "label"].into_iter().filter_map(|key| word(entry, key)));
+        if !scope.is_none_or(|scope| entry.key.eq_ignore_ascii_case(scope) || is_meant(entry)) {
+            continue;
+        }
+        let algorithm = algorithm_of(entry, registry);
+        let own_keys = match entry.key.as_str() {
+            "landscape" => landscape::KEYS.to_vec(),
+            "dataset" => dataset::KEYS.to_vec(),
+            _ => algorithm.map(algorithm::keys).unwrap_or_default(),
+        };
+        if own_keys.contains(&value.key.as_str()) {
+            kinds_set.push(entry.key.clone());
+            match algorithm {
+                Some(algorithm) => replace_parameter(children(entry), value.clone(), algorithm),
+                None => put(children(entry), value.clone()),
+            }
+        }
+        known_keys.extend(own_keys);
+    }
+    let key = &value.key;
+    let problem = match (kinds_set.into_iter().unique().collect_vec().as_slice(), scope) {
+        ([_], _) => return Ok(()),
+        ([one, other, ..], _) => {
+            format!("`{key}` is ambiguous; write {one}.{key} or {other}.{key}")
+        }
+        ([], Some(scope)) if known_keys.is_empty() => {
+            let fix = suggestion(scope, known_scopes.iter().map(String::as_str).unique());
+            format!("no entry is called `{scope}`; {fix}")
+        }
+        ([], _) => {
+            let top_keys = if scope.is_none() { TOP_KEYS } else { &[] };
+            let keys = top_keys.iter().copied().chain(known_keys).unique();
+            format!("nothing here has the key `{key}`; {}", suggestion(key, keys))
+        }
+    };
+    Err(value.blame(problem))
+}
+
+fn keep_only(top: &mut Vec<Node>, names: &Node) -> Result<()> {
+    let present = top.iter().find(|node| node.key == names.key);
+    let present = present.map_or(&[][..], Node::items).to_vec();
+    let mut kept = Vec::new();
+    for name in names.items() {
+        let wanted = name.name()?;
+        let is_meant = called(&wanted, &present);
+        let meant = present.iter().filter(|entry| is_meant(entry)).cloned().collect_vec();
+        if meant.is_empty() {
+            let key = if names.key == "dataset" { "path" } else { "name" };
+            let entry = Item::table([(key, name.item.clone())]);
+            kept.push(Node::new(&name.key, entry, &name.origin));
+        }
+        kept.extend(meant);
+    }
+    let label = |entry: &Node| word(entry, "label").or_else(|| word(entry, "name"));
+    let kept_labels = kept.iter().filter_map(label).collect_vec();
+    let mut gone = present.iter().filter_map(label).collect_vec();
+    gone.retain(|label| !kept_labels.contains(label));
+    put(top, Node { item: Item::List(kept), ..names.clone() });
+
+    // What referred to the entries that are gone goes with them.
+    let is_gone = |node: &Node| node.name().is_ok_and(|name| gone.contains(&name));
+    if names.key == "algorithm" {
+        drop_published_rows(top, |row| row.first().is_some_and(is_gone));
+    } else {
+        drop_published_rows(top, |row| row.get(1).is_some_and(is_gone));
+        drop_from_only(top, is_gone);
+    }
+    Ok(())
+}
+
+fn drop_published_rows(top: &mut [Node], is_dropped: impl Fn(&[Node]) -> bool) {
+    for table in top.iter_mut().filter(|node| node.key == "published").flat_map(entries) {
+        for rows in children(table).iter_mut().filter(|node| node.key == "rows") {
+            entries(rows).retain(|row| !is_dropped(row.items()));
+        }
+    }
+}
+
+/// An algorithm that is left with no problem goes too.
+fn drop_from_only(top: &mut [Node], is_gone: impl Fn(&Node) -> bool) {
+    for algorithms in top.iter_mut().filter(|node| node.key == "algorithm") {
+        entries(algorithms).retain_mut(|entry| {
+            let Some(only) = children(entry).iter_mut().find(|node| node.key == "only") else {
+                return true;
+            };
+            entries(only).retain(|label| !is_gone(label));
+            !only.items().is_empty()
+        });
+    }
+}

@@ -1,0 +1,48 @@
+//! One run of one setting on a function in a box.
+
+use std::sync::atomic::AtomicU64;
+
+use landscape::Domain;
+use lanes::Seed;
+use swarm_core::Record;
+
+use crate::execute::{Context, Objective};
+use crate::experiment::{Attempt, Budget, Draft, MAX_DIMS};
+use crate::plan::{Limits, limit_population};
+use crate::{Control, Error, Registry, Result, Supplied};
+
+const DEFAULT_ITERATIONS: u64 = 1000;
+
+/// Minimises `function`, which is never called outside `domain`, until it is below `goal`.
+///
+/// `draft` has one algorithm, and may have a `seed` and a budget. Parameters that it leaves out
+/// have the algorithm's [defaults for a box](swarm_core::Algorithm::boxed_presets).
+pub fn minimize(
+    function: Supplied,
+    domain: Domain,
+    goal: f64,
+    draft: &Draft,
+    registry: &Registry,
+    control: &Control,
+) -> Result<Record> {
+    let Attempt { mut algorithm, seed, budget } =
+        Attempt::read(draft, registry, DEFAULT_ITERATIONS)?;
+    for (key, value) in algorithm.algorithm.boxed_presets.clone() {
+        algorithm.presume(key, value);
+    }
+    let setting = algorithm.only_setting()?;
+    let optimiser = setting.build().map_err(Error::input)?;
+    let dims = domain.dims();
+    if dims > MAX_DIMS {
+        return Err(Error::input(format!("there are {dims} bounds; give at most {MAX_DIMS}")));
+    }
+    limit_population(optimiser.population(dims), dims, budget).map_err(Error::input)?;
+    let limits = Limits::of(optimiser.fixed_iterations(dims).map_or(budget, Budget::Iterations));
+    // Every box has the draws of run 0 on the unit cube, so that scaling it only scales the run.
+    let seed = Seed(seed).named(&setting.identity()).named(&format!("custom {dims} domain=0,1"));
+
+    let done = AtomicU64::new(0);
+    let context = Context::new(control, &done);
+    let objective = Objective::boxed(function, domain, goal);
+    objective.carry_out(objective.task(limits, context), &*optimiser, seed.child(0), None, context)
+}

@@ -1,0 +1,114 @@
+//! One cell, and the budget of its runs.
+
+use itertools::Itertools;
+use lanes::Seed;
+use swarm_core::{Optimiser, Setting, Value};
+
+use super::{Block, Problem};
+use crate::experiment::{AlgorithmEntry, Budget, Experiment};
+use crate::text::number;
+
+/// A curve has every iteration up to this many, and otherwise about this many points.
+const CURVE_POINTS: u64 = 100;
+
+#[derive(Clone, Debug)]
+pub struct Cell<'a> {
+    pub id: usize,
+    pub block: &'a Block,
+    pub entry: &'a AlgorithmEntry,
+    pub problem: &'a Problem,
+    pub setting: Setting,
+    pub(super) experiment: &'a Experiment,
+}
+
+impl Cell<'_> {
+    /// A parameter's value. Aliases and `dims` count as parameters.
+    pub fn value(&self, key: &str) -> Option<Value> {
+        match key {
+            "dims" => Some(Value::Number(self.problem.dims as f64)),
+            _ => self.setting.get(key),
+        }
+    }
+
+    /// The swept parameters, such as "walk = 0.1, accept = own".
+    pub fn swept(&self) -> String {
+        let shown = |(key, _): &(&str, _)| match self.value(key)? {
+            Value::Number(value) => Some(format!("{key} = {}", number(value))),
+            word => Some(format!("{key} = {word}")),
+        };
+        self.entry.swept().filter_map(shown).join(", ")
+    }
+
+    /// The entry's label, with the swept parameters if there are any.
+    pub fn title(&self) -> String {
+        match self.swept() {
+            swept if swept.is_empty() => self.entry.label.clone(),
+            swept => format!("{} ({swept})", self.entry.label),
+        }
+    }
+
+    /// None if the algorithm is another program's.
+    pub fn optimiser(&self) -> Option<Box<dyn Optimiser>> {
+        self.setting.build().ok()
+    }
+
+    /// The iterations that the algorithm takes whatever the budget, if it is such a one.
+    pub fn fixed_iterations(&self) -> Option<u64> {
+        self.optimiser()?.fixed_iterations(self.problem.dims)
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits::of(self.fixed_iterations().map_or(self.experiment.budget, Budget::Iterations))
+    }
+
+    /// Run n has this seed's child n. It does not depend on the cell's number or on any label.
+    pub fn seed(&self) -> Seed {
+        Seed(self.experiment.run_seed).named(&self.setting.identity()).named(&self.problem.identity)
+    }
+}
+
+/// A run ends with the last iteration that passes neither.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub iterations: u64,
+    pub evaluations: u64,
+}
+
+/// A point of a curve. It shows a run after the last iteration within these evaluations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Checkpoint {
+    pub evaluations: u64,
+    /// The iteration that this is for a population that keeps its size.
+    pub iteration: u64,
+}
+
+impl Limits {
+    pub fn of(budget: Budget) -> Self {
+        match budget {
+            Budget::Iterations(iterations) => Self { iterations, evaluations: u64::MAX },
+            Budget::Evaluations(evaluations) => Self { iterations: u64::MAX, evaluations },
+        }
+    }
+
+    /// That of a population that keeps its size.
+    pub fn last_iteration(self, population: u64) -> u64 {
+        self.iterations.min((self.evaluations / population.max(1)).saturating_sub(1))
+    }
+
+    /// Evenly spaced, and more closely near the start, for a run that begins with `population`.
+    pub fn checkpoints(self, population: u64) -> Vec<Checkpoint> {
+        let last = self.last_iteration(population);
+        let mut iterations: Vec<u64> = if last <= CURVE_POINTS {
+            (0..=last).collect()
+        } else {
+            let half = CURVE_POINTS / 2;
+            let power = |k: u64| libm::pow(last as f64, k as f64 / half as f64).round() as u64;
+            (0..=half).map(|k| last * k / half).chain((0..half).map(power)).collect()
+        };
+        iterations.sort_unstable();
+        iterations.dedup();
+        let checkpoint =
+            |iteration| Checkpoint { iteration, evaluations: (iteration + 1) * population };
+        iterations.into_iter().map(checkpoint).collect()
+    }
+}

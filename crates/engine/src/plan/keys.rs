@@ -1,0 +1,56 @@
+//! What a cell is, wherever it lies in a grid and whatever it is labelled.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use lanes::Seed;
+
+use super::Plan;
+use crate::experiment::{ProblemEntry, Term};
+
+impl Plan {
+    /// For each cell, a hash of all that its runs depend on. Runs are stored under it.
+    ///
+    /// Cells that differ in their labels alone get keys of their own, by their order.
+    pub fn cell_keys(&self) -> &Arc<[u64]> {
+        self.cell_keys.get_or_init(|| {
+            let rules = hash(Seed(self.numerics.into()), &self.experiment.terms());
+            let problems = 0..self.problems.len();
+            let problems = problems.map(|at| hash(rules, &self.problem_terms(at))).collect_vec();
+            let mut keys = Vec::with_capacity(self.cell_count());
+            let mut taken = HashSet::with_capacity(self.cell_count());
+            for (algorithm, entry) in self.experiment.algorithms.iter().enumerate() {
+                let setting = |index| Seed(0).named(&entry.setting(index).identity()).0;
+                let settings = (0..entry.settings()).map(setting).collect_vec();
+                for block in self.blocks_of(algorithm) {
+                    for &setting in &settings {
+                        let mut key = problems[block.problem].child(setting);
+                        while taken.contains(&key) {
+                            key = key.child(0);
+                        }
+                        taken.insert(key);
+                        keys.push(key.0);
+                    }
+                }
+            }
+            keys.into()
+        })
+    }
+
+    /// All of a problem that its runs depend on.
+    pub fn problem_terms(&self, problem: usize) -> Vec<Term> {
+        let problem = &self.problems[problem];
+        match &self.experiment.problems[problem.entry] {
+            ProblemEntry::Landscape(entry) => entry.terms(problem.dims, problem.goal),
+            ProblemEntry::Dataset(entry) => {
+                let contents = Term::new("sha256", self.datasets[problem.entry].sha256.join(" "));
+                [contents].into_iter().chain(entry.terms()).collect()
+            }
+        }
+    }
+}
+
+fn hash(start: Seed, terms: &[Term]) -> Seed {
+    terms.iter().fold(start, |seed, term| seed.named(term.key).named(&term.value))
+}

@@ -1,0 +1,211 @@
+//! The cells of an experiment: one algorithm setting on one problem, each with numbered runs.
+
+mod cell;
+mod keys;
+mod problem;
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use itertools::Itertools;
+use sha2::{Digest, Sha256};
+use swarm_core::Parameter;
+
+pub use self::cell::{Cell, Checkpoint, Limits};
+pub use self::problem::{DatasetFacts, Problem};
+use crate::Result;
+use crate::experiment::{AlgorithmEntry, Budget, Experiment, LandscapeEntry, limit_cells};
+use crate::text::count;
+
+/// Goes up with any change to any result. A folder of another is reported, but never added to.
+pub const NUMERICS: u32 = 1;
+
+const MAX_TOTAL_RUNS: u64 = 1_000_000_000;
+/// Particles times dimensions. A swarm of this size takes about 600 MB in each thread.
+const MAX_COORDINATES: usize = 20_000_000;
+
+/// The cells of one algorithm entry on one problem.
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub algorithm: usize,
+    pub problem: usize,
+    pub cells: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub experiment: Experiment,
+    /// One for each problem, if they are data sets.
+    pub datasets: Vec<DatasetFacts>,
+    /// In the order of their entries.
+    pub problems: Vec<Problem>,
+    /// In the order of their cells: by algorithm entry, and then by problem.
+    pub blocks: Vec<Block>,
+    /// A hash of the experiment's [definition](Experiment::definition), of its data and of the
+    /// numerics version. Plans with one id number their cells alike.
+    pub id: String,
+    numerics: u32,
+    blocks_by_problem: Vec<Vec<usize>>,
+    cell_keys: OnceLock<Arc<[u64]>>,
+}
+
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+impl Plan {
+    pub fn new(experiment: Experiment, datasets: Vec<DatasetFacts>) -> Result<Self> {
+        Self::of_numerics(experiment, datasets, NUMERICS)
+    }
+
+    pub(crate) fn of_numerics(
+        experiment: Experiment,
+        datasets: Vec<DatasetFacts>,
+        numerics: u32,
+    ) -> Result<Self> {
+        let problems = problem::expand(&experiment, &datasets);
+        let mut blocks: Vec<Block> = Vec::new();
+        let mut blocks_by_problem = vec![Vec::new(); problems.len()];
+        for (algorithm, entry) in experiment.algorithms.iter().enumerate() {
+            let particles = most_particles(entry);
+            for (index, problem) in problems.iter().enumerate() {
+                if !entry.only.is_empty() && !entry.only.contains(&problem.label) {
+                    continue;
+                }
+                let first = blocks.last().map_or(0, |block| block.cells.end);
+                let cells = first..first.saturating_add(entry.settings());
+                limit_runs(&experiment, cells.end)
+                    .and_then(|()| limit_swarm(&experiment, entry, particles, problem))
+                    .map_err(|excess| entry.origin.error(excess))?;
+                blocks_by_problem[index].push(blocks.len());
+                blocks.push(Block { algorithm, problem: index, cells });
+            }
+        }
+        let data = datasets.iter().flat_map(|facts| facts.sha256.iter().cloned());
+        let defining = [numerics.to_string(), experiment.definition()].into_iter().chain(data);
+        let id = sha256(defining.format("\n").to_string().as_bytes())[..16].into();
+        Ok(Self {
+            experiment,
+            datasets,
+            problems,
+            blocks,
+            id,
+            numerics,
+            blocks_by_problem,
+            cell_keys: OnceLock::new(),
+        })
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.blocks.last().map_or(0, |block| block.cells.end)
+    }
+
+    pub fn run_count(&self) -> u64 {
+        self.cell_count() as u64 * u64::from(self.experiment.runs)
+    }
+
+    pub fn block_of(&self, cell: usize) -> &Block {
+        &self.blocks[self.blocks.partition_point(|block| block.cells.end <= cell)]
+    }
+
+    /// The blocks of one problem.
+    pub fn blocks_on(&self, problem: usize) -> impl Iterator<Item = &Block> + Clone {
+        self.blocks_by_problem[problem].iter().map(|&block| &self.blocks[block])
+    }
+
+    pub fn cells_on(&self, problem: usize) -> impl Iterator<Item = usize> + Clone {
+        self.blocks_on(problem).flat_map(|block| block.cells.clone())
+    }
+
+    /// The blocks of one algorithm entry.
+    pub fn blocks_of(&self, algorithm: usize) -> &[Block] {
+        &self.blocks[span(&self.blocks, algorithm, |block| block.algorithm)]
+    }
+
+    /// The numbers of the problems that one entry stands for.
+    pub fn problems_of(&self, entry: usize) -> Range<usize> {
+        span(&self.problems, entry, |problem| problem.entry)
+    }
+
+    /// The entry of a problem, if it is a landscape.
+    pub fn landscape(&self, problem: usize) -> Option<&LandscapeEntry> {
+        self.experiment.problems[self.problems[problem].entry].landscape()
+    }
+
+    /// # Panics
+    /// If there is no such cell.
+    pub fn cell(&self, id: usize) -> Cell<'_> {
+        let block = self.block_of(id);
+        let entry = &self.experiment.algorithms[block.algorithm];
+        Cell {
+            id,
+            block,
+            entry,
+            problem: &self.problems[block.problem],
+            setting: entry.setting(id - block.cells.start),
+            experiment: &self.experiment,
+        }
+    }
+}
+
+/// Where the items with this key lie, in a list that is sorted by it.
+fn span<T>(items: &[T], wanted: usize, key: impl Fn(&T) -> usize) -> Range<usize> {
+    items.partition_point(|item| key(item) < wanted)
+        ..items.partition_point(|item| key(item) <= wanted)
+}
+
+fn most_particles(entry: &AlgorithmEntry) -> usize {
+    let sizes = entry.values(Parameter::PARTICLES.key).map_or(&[][..], |values| values.listed());
+    sizes.iter().filter_map(|size| size.number()).fold(1.0, f64::max) as usize
+}
+
+fn limit_runs(experiment: &Experiment, cells: usize) -> Result<(), String> {
+    limit_cells(cells, experiment.curves)?;
+    if cells as u64 * u64::from(experiment.runs) > MAX_TOTAL_RUNS {
+        return Err(format!(
+            "the experiment passes the limit of {} in all; lower `runs`, or use fewer cells",
+            count(MAX_TOTAL_RUNS, "run")
+        ));
+    }
+    Ok(())
+}
+
+fn limit_swarm(
+    experiment: &Experiment,
+    entry: &AlgorithmEntry,
+    particles: usize,
+    problem: &Problem,
+) -> Result<(), String> {
+    limit_population(particles, problem.dims, experiment.budget)?;
+    let algorithm = &entry.algorithm;
+    if problem.dims > algorithm.most_dims {
+        return Err(format!(
+            "{} takes at most {}, and {} has {}; drop some, or use another algorithm",
+            algorithm.name,
+            count(algorithm.most_dims, experiment.kind.conventions().coordinate),
+            problem.label,
+            problem.dims,
+        ));
+    }
+    Ok(())
+}
+
+pub(crate) fn limit_population(
+    particles: usize,
+    dims: usize,
+    budget: Budget,
+) -> Result<(), String> {
+    if particles.saturating_mul(dims) > MAX_COORDINATES {
+        return Err(format!(
+            "{particles} particles in {dims} dimensions pass the limit of {}; lower `particles` \
+             or `dims`",
+            count(MAX_COORDINATES, "coordinate")
+        ));
+    }
+    match budget {
+        Budget::Evaluations(budget) if budget < particles as u64 => Err(format!(
+            "`evaluations` does not cover the initial population; give {particles} or more"
+        )),
+        _ => Ok(()),
+    }
+}

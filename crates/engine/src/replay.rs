@@ -1,0 +1,167 @@
+//! Makes stored runs again, this time watching them.
+
+use std::path::Path;
+use std::sync::atomic::AtomicU64;
+
+use itertools::Itertools;
+use landscape::evaluate_points;
+use swarm_core::{Observer, Record, View};
+
+use crate::execute::{Context, Engine, Objective};
+use crate::experiment::ProblemKind;
+use crate::store::{Folder, Run};
+use crate::{Control, Error, Registry, Result};
+
+/// A relief has this many points a side.
+const RESOLUTION: usize = 200;
+/// A trace holds every iteration up to this many, and is thinned evenly beyond.
+const MOST_STEPS: u64 = 100_000;
+/// In two dimensions, this many members are followed for this many iterations.
+const PATH_MEMBERS: usize = 30;
+const PATH_ITERATIONS: u64 = 200;
+
+/// A results folder whose runs this program can make again.
+pub struct Replayer {
+    pub folder: Folder,
+    pub engine: Engine,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    pub iteration: u64,
+    pub evaluations: u64,
+    pub best: f64,
+    pub spread: f64,
+    /// In two dimensions.
+    pub best_position: Option<[f64; 2]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Trace {
+    pub record: Record,
+    pub steps: Vec<Step>,
+    /// In two dimensions, the early path of each of the first members, and what they moved over.
+    pub paths: Vec<Vec<[f64; 2]>>,
+    pub relief: Option<Relief>,
+}
+
+/// The values of a landscape on a grid over its two dimensions.
+#[derive(Clone, Debug)]
+pub struct Relief {
+    pub sides: [[f64; 2]; 2],
+    pub coordinates: [Vec<f64>; 2],
+    /// Along the first dimension first.
+    pub values: Vec<f64>,
+}
+
+impl Replayer {
+    pub fn open(path: &Path, registry: &Registry, control: &Control) -> Result<Self> {
+        let folder = Folder::read_only(path)?.with_registry(registry);
+        folder.require_current_numerics()?;
+        let experiment = folder.plan()?.experiment;
+        if experiment.kind != ProblemKind::Landscape {
+            return Err(Error::input(format!(
+                "{} holds feature selections, and only runs on landscapes are replayed; see its \
+                 report.html",
+                path.display()
+            )));
+        }
+        Ok(Self { engine: Engine::new(experiment, control)?, folder })
+    }
+
+    pub fn require_cell(&self, cell: u64) -> Result<()> {
+        let last = self.engine.plan.cell_count() as u64 - 1;
+        if cell > last {
+            return Err(Error::input(format!(
+                "there is no cell {cell}; the cells are 0 to {last}, as cells.csv lists them"
+            )));
+        }
+        Ok(())
+    }
+
+    pub fn find(&self, cell: u64, run: u64, control: &Control) -> Result<Run> {
+        self.require_cell(cell)?;
+        for stored in self.folder.runs(control)? {
+            let stored = stored?;
+            if u64::from(stored.cell) == cell && u64::from(stored.run) == run {
+                return Ok(stored);
+            }
+        }
+        let last = u64::from(self.engine.plan.experiment.runs) - 1;
+        Err(Error::input(if run > last {
+            format!("there is no run {run}; the runs are 0 to {last}")
+        } else {
+            format!(
+                "run {run} of cell {cell} has not been made yet; `sweep run` finishes the folder"
+            )
+        }))
+    }
+
+    fn objective(&self, stored: &Run) -> &Objective {
+        let problem = self.engine.plan.block_of(stored.cell as usize).problem;
+        self.engine.objective(problem).expect("only folders of landscapes are opened")
+    }
+
+    /// Makes a run again, through every iteration, and checks that it ends as recorded.
+    pub fn watch(&self, stored: &Run, observer: Observer<'_>, control: &Control) -> Result<Record> {
+        let cell = self.engine.ready(stored.cell);
+        let done = AtomicU64::new(0);
+        let context = Context::new(control, &done);
+        let record = self.objective(stored).watch(&cell, stored.run, observer, context)?;
+        let ending = |outcome: &str, best: f64, iterations: u64| {
+            format!("{outcome} with {best:e} after {iterations} iterations")
+        };
+        let best = stored.minimum().map_or(f64::NAN, |minimum| minimum.best);
+        let was = ending(stored.outcome_name(), best, stored.iterations);
+        let is = ending(record.outcome.name(), record.best, record.iterations);
+        if was != is {
+            return Err(Error::Failure(format!(
+                "run {} of cell {} does not end as recorded: it was {was}, and is now {is}",
+                stored.run, stored.cell
+            )));
+        }
+        Ok(record)
+    }
+
+    pub fn trace(&self, stored: &Run, control: &Control) -> Result<Trace> {
+        let stride = stored.iterations.div_ceil(MOST_STEPS).max(1);
+        let mut steps = Vec::new();
+        let mut paths = Vec::new();
+        let mut observe = |view: &View<'_>| {
+            let best_position = view.evaluator.best_position().try_into().ok();
+            if view.iteration.is_multiple_of(stride) || view.next_evaluations.is_none() {
+                steps.push(Step {
+                    iteration: view.iteration,
+                    evaluations: view.evaluator.evaluations(),
+                    best: view.evaluator.best(),
+                    spread: view.spread(),
+                    best_position,
+                });
+            }
+            if best_position.is_some() && view.iteration <= PATH_ITERATIONS {
+                paths.resize(view.positions.layout.count.min(PATH_MEMBERS), Vec::new());
+                for (member, path) in paths.iter_mut().enumerate() {
+                    path.extend(view.positions.point(member).collect_array::<2>());
+                }
+            }
+        };
+        let record = self.watch(stored, &mut observe, control)?;
+        Ok(Trace { record, steps, paths, relief: Relief::of(self.objective(stored), control)? })
+    }
+}
+
+impl Relief {
+    fn of(objective: &Objective, control: &Control) -> Result<Option<Self>> {
+        let Ok(sides) = <[[f64; 2]; 2]>::try_from(&objective.domain.sides[..]) else {
+            return Ok(None);
+        };
+        let coordinates = sides.map(|[low, high]| {
+            let centre = |at: usize| low + (high - low) * (at as f64 + 0.5) / RESOLUTION as f64;
+            (0..RESOLUTION).map(centre).collect_vec()
+        });
+        let [xs, ys] = &coordinates;
+        let points = ys.iter().cartesian_product(xs).map(|(&y, &x)| vec![x, y]).collect_vec();
+        let values = evaluate_points(&*objective.landscape, control.level, &points);
+        Ok(Some(Self { sides, coordinates, values: values.map_err(Error::Objective)? }))
+    }
+}

@@ -1,0 +1,66 @@
+//! A report as blocks, which the terminal and the page each show in their way.
+
+use std::collections::HashSet;
+
+use analysis::rows::Row;
+use itertools::Itertools;
+
+use crate::plot::Plot;
+use crate::text::{to_text, wrap};
+
+#[derive(Clone, Debug)]
+pub enum Block {
+    Heading(String),
+    Text(String),
+    /// Something that limits what the results can be taken to say.
+    Caution(String),
+    List(Vec<String>),
+    Table(Vec<Row>),
+    /// Positions in [`Document::plots`].
+    Plots(Vec<usize>),
+    Code(String),
+    /// Shown when its title is clicked, and in print.
+    Folded(String, Vec<Block>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    /// Opens the page, and is all that a terminal shows.
+    pub summary: Vec<Block>,
+    pub body: Vec<Block>,
+    pub plots: Vec<Plot>,
+    names: HashSet<String>,
+}
+
+impl Document {
+    /// Takes plots in under names of their own, and gives the block that shows them.
+    pub fn show(&mut self, plots: impl IntoIterator<Item = Plot>) -> Block {
+        let first = self.plots.len();
+        for plot in plots {
+            let mut name = plot.name.clone();
+            for copy in 2.. {
+                if !self.names.contains(&name) {
+                    break;
+                }
+                name = format!("{}-{copy}", plot.name);
+            }
+            self.names.insert(name.clone());
+            self.plots.push(Plot { name, ..plot });
+        }
+        Block::Plots((first..self.plots.len()).collect())
+    }
+
+    pub fn summary_text(&self) -> String {
+        let block = |block: &Block| match block {
+            Block::Heading(text) => Some(format!("== {text}")),
+            Block::Text(text) => Some(wrap(text, "")),
+            Block::Caution(text) => Some(wrap(text, "! ")),
+            Block::List(items) => Some(items.iter().map(|item| wrap(item, "  - ")).join("\n")),
+            Block::Table(rows) => Some(to_text(rows)),
+            Block::Plots(_) | Block::Code(_) | Block::Folded(..) => None,
+        };
+        let mut blocks = self.summary.iter().filter_map(block).filter(|text| !text.is_empty());
+        // A label must not be able to send commands to the terminal.
+        blocks.join("\n\n").replace(|c: char| c.is_control() && c != '\n', " ")
+    }
+}

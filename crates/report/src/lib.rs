@@ -1,0 +1,120 @@
+//! Puts an analysis into words and pictures, for the terminal and for `report.html`. It decides
+//! nothing: every figure and every answer comes from the crate `analysis`.
+
+mod bounds;
+mod comparison;
+mod datasets;
+mod document;
+mod evidence;
+mod html;
+mod landscapes;
+mod maps;
+pub mod plot;
+mod presentation;
+mod protocol;
+mod published;
+pub mod replay;
+mod status;
+pub mod text;
+pub mod theory;
+mod tooltips;
+mod verdict;
+
+use analysis::rows::write_csv;
+use analysis::{Analysis, Findings, Table};
+use engine::store::{Folder, PLOTS, REPORT, write_file, write_with};
+use engine::{Control, Result};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+pub use chart::{Drawing, FONT_LICENCE};
+
+use self::document::Document;
+use self::plot::{Overlays, Plot, sheet};
+
+#[derive(Clone, Default)]
+pub struct Report {
+    document: Document,
+    pub findings: Findings,
+}
+
+impl Report {
+    /// Only what needs no further computing.
+    pub fn brief(analysis: &Analysis) -> Self {
+        let mut document = Document::default();
+        status::add(&mut document, analysis);
+        presentation::of(analysis).add_results(&mut document, analysis);
+        Self { document, findings: Findings::default() }
+    }
+
+    /// Call it inside [`Control::install`], as it computes in parallel.
+    pub fn full(analysis: &Analysis, control: &Control) -> Result<Self> {
+        let findings = Findings::of(analysis, control)?;
+        let presentation = presentation::of(analysis);
+        let mut overlays = Overlays::default();
+        let mut document = Document::default();
+        status::add(&mut document, analysis);
+        bounds::add_verdicts(&mut document, analysis, &findings);
+        presentation.add_results(&mut document, analysis);
+        if let Some(comparison) = &findings.comparison {
+            comparison::add(&mut document, analysis, comparison);
+        }
+        published::add(&mut document, analysis, &findings.reproductions);
+        let sweeps = sheet::sweeps(&analysis.plan);
+        maps::add_sweeps(&mut document, analysis, &sweeps, &mut overlays, control)?;
+        bounds::add_scores(&mut document, analysis, &findings);
+        evidence::add(&mut document, analysis, &findings.evidence, &mut overlays);
+        maps::add_problems(&mut document, analysis);
+        presentation.add_appendix(&mut document, analysis);
+        protocol::add(&mut document, analysis);
+        Ok(Self { document, findings })
+    }
+
+    /// The summary as plain text.
+    pub fn summary(&self) -> String {
+        self.document.summary_text()
+    }
+
+    pub fn plots(&self) -> &[Plot] {
+        &self.document.plots
+    }
+
+    /// The CSV files beside `cells.csv`.
+    pub fn tables<'a>(&'a self, analysis: &'a Analysis) -> Vec<Table<'a>> {
+        let mut tables = self.findings.tables(analysis);
+        tables.extend(Table::new("verdict.csv", || verdict::rows(&self.findings, analysis)));
+        tables
+    }
+
+    /// The page, given a drawing of each of [`Self::plots`].
+    pub fn html(&self, analysis: &Analysis, drawings: &[Drawing]) -> String {
+        html::page(&self.document, analysis, drawings)
+    }
+
+    /// Writes the tables, `plots/` and `report.html`, and removes those that no longer apply. Call
+    /// it inside [`Control::install`].
+    pub fn write(&self, analysis: &Analysis, folder: &Folder, control: &Control) -> Result<()> {
+        let tables = self.tables(analysis);
+        let files_of =
+            |plot: &Plot| ["svg", "png"].map(|end| format!("{PLOTS}/{}.{end}", plot.name));
+        let mut files = tables.iter().map(|table| table.name.to_owned()).collect_vec();
+        files.extend(self.plots().iter().flat_map(files_of));
+        files.push(REPORT.into());
+        let draw = |plot: &Plot| {
+            control.check()?;
+            let drawing = plot.figure.render();
+            let [svg, png] = files_of(plot).map(|file| folder.path().join(file));
+            write_file(&svg, &drawing.svg)?;
+            write_file(&png, drawing.png())?;
+            Ok(drawing)
+        };
+        folder.replace_report(&files, || {
+            for table in &tables {
+                write_with(&folder.path().join(table.name), |out| write_csv(out, table.rows()))?;
+            }
+            let drawings = self.plots().par_iter().with_max_len(1).map(draw);
+            let drawings: Vec<_> = drawings.collect::<Result<_>>()?;
+            write_file(&folder.path().join(REPORT), self.html(analysis, &drawings))
+        })
+    }
+}

@@ -1,0 +1,115 @@
+//! Algorithms beside each other, and beside a paper's figures.
+
+use analysis::comparison::Contest;
+use analysis::published::Match;
+use analysis::{Analysis, Criterion};
+use chart::{Axis, Boxes, Figure, Intervals, Layer, Panel};
+use itertools::Itertools;
+
+use super::{Plot, effort};
+
+const PANELS_A_FIGURE: usize = 6;
+
+fn paged(name: &[&str], title: &str, subtitle: &str, panels: &[Panel]) -> Vec<Plot> {
+    let page = |panels: &[Panel]| {
+        Plot::new(
+            name,
+            Figure {
+                subtitle: subtitle.into(),
+                columns: panels.len().min(2),
+                ..Figure::new(title, panels.to_vec())
+            },
+        )
+    };
+    panels.chunks(PANELS_A_FIGURE).map(page).collect()
+}
+
+/// Box plots and, if any run reached the goal, ERT with its interval.
+pub fn plots(analysis: &Analysis, criterion: Criterion, contests: &[Contest]) -> Vec<Plot> {
+    let plan = &analysis.plan;
+    let panel = |contest: &Contest, x, layer: Layer| {
+        let names = contest
+            .contenders
+            .iter()
+            .map(|contender| plan.experiment.algorithms[contender.algorithm].label.clone());
+        Panel {
+            title: plan.problems[contest.problem].title.clone(),
+            x,
+            y: Axis::categories("", names.collect()),
+            layers: vec![layer],
+        }
+    };
+    let name = criterion.name();
+    let boxes = |contest: &Contest| {
+        let summaries = contest.contenders.iter().map(|contender| contender.summary).collect_vec();
+        let linear =
+            criterion == Criterion::Accuracy || summaries.iter().any(|summary| summary[0] < 0.0);
+        panel(
+            contest,
+            if linear { Axis::linear(name) } else { Axis::log(name) },
+            Boxes { summaries, ..Boxes::default() }.into(),
+        )
+    };
+    let ert = |contest: &Contest| {
+        let estimates = contest.contenders.iter().map(|contender| contender.ert).collect_vec();
+        let any = estimates.iter().any(|ert| !ert[1].is_nan());
+        any.then(|| {
+            panel(
+                contest,
+                Axis::log("ERT (evaluations a success)"),
+                Intervals { estimates, ..Intervals::default() }.into(),
+            )
+        })
+    };
+    let contests = contests.iter();
+    let effort = effort(analysis);
+    let failures =
+        if criterion == Criterion::EvaluationsToGoal { "; failures run off the axis" } else { "" };
+    let whiskers = format!("{effort}; quartiles and range{failures}");
+    let mut plots = paged(
+        &["comparison"],
+        &format!("The {name} of each run"),
+        &whiskers,
+        &contests.clone().map(boxes).collect_vec(),
+    );
+    let intervals = format!("{effort}; 95% bootstrap intervals; blank without a success");
+    plots.extend(paged(
+        &["comparison", "ert"],
+        "Expected running time",
+        &intervals,
+        &contests.filter_map(ert).collect_vec(),
+    ));
+    plots
+}
+
+/// The first measure of a published table, with ours beside it.
+pub fn published(source: &str, matches: &[Match]) -> Vec<Plot> {
+    let Some(measure) = matches.first().map(|first| first.measure) else { return Vec::new() };
+    let by_problem =
+        matches.iter().filter(|row| row.measure == measure).into_group_map_by(|row| &row.problem);
+    let panel = |problem: &String| {
+        let rows = by_problem[problem].iter();
+        let series = |label: &str, series, estimates| {
+            Intervals { label: label.into(), series, estimates }.into()
+        };
+        Panel {
+            title: problem.clone(),
+            x: Axis::linear(measure.replace('_', " ")),
+            y: Axis::categories("", rows.clone().map(|row| row.algorithm.clone()).collect()),
+            layers: vec![
+                series(
+                    "measured, with its 95% interval",
+                    0,
+                    rows.clone().map(|row| row.ours).collect(),
+                ),
+                series(
+                    "published",
+                    1,
+                    rows.map(|row| [f64::NAN, row.published, f64::NAN]).collect(),
+                ),
+            ],
+        }
+    };
+    let panels = matches.iter().map(|row| &row.problem).unique().map(panel).collect_vec();
+    paged(&["published", source], source, "Published and measured", &panels)
+}

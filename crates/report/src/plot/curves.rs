@@ -1,0 +1,79 @@
+//! Runs over time: convergence, spread, and when the goal is reached.
+
+use analysis::Analysis;
+use chart::{Axis, Figure, Layer, Line, Panel};
+
+use super::{Plot, effort};
+
+/// A distribution is drawn with at most about this many steps.
+const MOST_STEPS: usize = 300;
+const BAND: &str = "; median and quartiles";
+
+/// A figure with a line for each of a problem's featured cells.
+struct Curves<'a> {
+    name: &'a str,
+    title: &'a str,
+    note: &'a str,
+    y: Axis,
+}
+
+impl Curves<'_> {
+    fn plot(self, analysis: &Analysis, problem: usize, line: impl Fn(usize) -> Line) -> Plot {
+        let layer = |(series, id): (usize, usize)| -> Layer {
+            Line { label: analysis.plan.cell(id).title(), series, ..line(id) }.into()
+        };
+        let layers = analysis.featured_cells(problem).into_iter().enumerate().map(layer).collect();
+        let panel = Panel { x: Axis::log("evaluations"), y: self.y, layers, ..Panel::default() };
+        let problem = &analysis.plan.problems[problem].title;
+        let figure = Figure::new(format!("{} on {problem}", self.title), vec![panel]);
+        Plot::new(
+            &[problem, self.name],
+            Figure { subtitle: effort(analysis) + self.note, ..figure },
+        )
+    }
+}
+
+fn banded(analysis: &Analysis, id: usize, quartiles: &[[f64; 3]]) -> Line {
+    let mut line = Line { paths: vec![Vec::new()], ..Line::default() };
+    for (checkpoint, &[low, median, high]) in analysis.checkpoints(id).iter().zip(quartiles) {
+        let x = checkpoint.evaluations as f64;
+        line.paths[0].push([x, median]);
+        line.band.push([x, low, high]);
+    }
+    line
+}
+
+pub fn of_selections(analysis: &Analysis, problem: usize) -> Plot {
+    let y = Axis::linear("accuracy of the best mask so far");
+    Curves { name: "curves", title: "Search accuracy", note: BAND, y }.plot(
+        analysis,
+        problem,
+        |id| Line {
+            step: true,
+            ..banded(analysis, id, &analysis.cells[id].selections().accuracy_curve)
+        },
+    )
+}
+
+pub fn of_minima(analysis: &Analysis, problem: usize) -> Vec<Plot> {
+    let minima = |id: usize| analysis.cells[id].minima();
+    let negative =
+        analysis.featured_cells(problem).iter().any(|&id| minima(id).best_quartiles[0] < 0.0);
+    let label = "best value so far";
+    let y = if negative { Axis::linear(label) } else { Axis::log(label) };
+    let best = Curves { name: "curves", title: "Convergence", note: BAND, y };
+    let y = Axis::log("distance to the best (domain widths)");
+    let spread = Curves { name: "spread", title: "Swarm spread", note: BAND, y };
+    let y = Axis::linear("share of runs that have reached the goal").with_range(0.0, 1.0);
+    let goal = Curves { name: "goal", title: "Evaluations to the goal", note: "", y };
+    let reached = |id| {
+        let checkpoints = analysis.checkpoints(id);
+        let ends = [0, checkpoints.len() - 1].map(|at| checkpoints[at].evaluations);
+        Line { paths: vec![minima(id).reached(ends, MOST_STEPS)], step: true, ..Line::default() }
+    };
+    vec![
+        best.plot(analysis, problem, |id| banded(analysis, id, minima(id).best_curve())),
+        spread.plot(analysis, problem, |id| banded(analysis, id, minima(id).spread_curve())),
+        goal.plot(analysis, problem, reached),
+    ]
+}

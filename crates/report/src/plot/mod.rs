@@ -1,0 +1,65 @@
+//! Turns an analysis into figures. The crate `chart` draws them.
+
+pub(crate) mod comparison;
+pub(crate) mod curves;
+pub(crate) mod evidence;
+pub(crate) mod maps;
+mod measure;
+mod overlay;
+pub(crate) mod replay;
+pub(crate) mod selection;
+pub(crate) mod sheet;
+
+use analysis::Analysis;
+use chart::{Axis, Figure};
+use engine::experiment::Budget;
+use engine::text::{count, slug};
+
+pub(crate) use self::measure::Measure;
+pub(crate) use self::overlay::Overlays;
+
+/// A figure with the stem of its file name.
+#[derive(Clone, Debug)]
+pub struct Plot {
+    pub name: String,
+    pub figure: Figure,
+}
+
+impl Plot {
+    /// Named by those of `parts` that are not empty.
+    pub fn new(parts: &[&str], figure: Figure) -> Self {
+        Self {
+            name: itertools::join(
+                parts.iter().filter(|part| !part.is_empty()).map(|part| slug(part)),
+                "-",
+            ),
+            figure,
+        }
+    }
+}
+
+/// The runs and the budget behind a figure.
+fn effort(analysis: &Analysis) -> String {
+    let experiment = &analysis.plan.experiment;
+    let budget = match experiment.budget {
+        Budget::Iterations(iterations) => count(iterations, "iteration"),
+        Budget::Evaluations(evaluations) => count(evaluations, "evaluation"),
+    };
+    let partial = if analysis.missing_runs() > 0 { "PARTIAL: up to " } else { "" };
+    format!("{partial}{} a cell, {budget}", count(experiment.runs, "run"))
+}
+
+/// An axis on which these values of a parameter lie along a scale.
+fn scale_of(label: &str, values: &[f64]) -> Axis {
+    if is_logarithmic(values.to_vec()) { Axis::log(label) } else { Axis::linear(label) }
+}
+
+/// Whether the values are spaced more evenly by ratio than by difference.
+fn is_logarithmic(mut values: Vec<f64>) -> bool {
+    values.sort_by(f64::total_cmp);
+    let unevenness = |scale: fn(f64) -> f64| {
+        let gaps = values.windows(2).map(|pair| scale(pair[1]) - scale(pair[0]));
+        gaps.clone().fold(0.0, f64::max) / gaps.fold(f64::INFINITY, f64::min)
+    };
+    values[0] > 0.0 && unevenness(|x| x) > 2.0 * unevenness(f64::ln)
+}

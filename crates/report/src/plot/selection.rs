@@ -1,0 +1,82 @@
+//! Which features were chosen, and how the held-out rows were classified.
+
+use std::cmp::Reverse;
+
+use analysis::{Analysis, Usage};
+use chart::{Axis, Bars, Cells, ColourScale, Figure, Panel};
+use engine::text::count;
+use itertools::Itertools;
+
+use super::Plot;
+
+/// A wide table shows its most chosen features only.
+const MOST_FEATURES: usize = 30;
+
+/// How often each feature was chosen, by the runs and by the outer folds of the featured cells.
+pub fn frequency(analysis: &Analysis, problem: usize) -> Plot {
+    let facts = &analysis.plan.datasets[problem];
+    let [of_folds, of_runs] = analysis.feature_usage(problem);
+    let times = |&feature: &usize| Reverse(of_folds.times[feature] + of_runs.times[feature]);
+    let shown = (0..facts.features.len()).sorted_by_key(times).take(MOST_FEATURES).collect_vec();
+    let bars = |series: usize, usage: &Usage, search: &str| {
+        let share = |&feature: &usize| usage.times[feature] as f64 / usage.searches as f64;
+        let values = shown.iter().map(share).collect();
+        (usage.searches > 0)
+            .then(|| Bars { label: count(usage.searches, search), series, values }.into())
+    };
+    let layers = [bars(0, &of_folds, "outer fold"), bars(1, &of_runs, "whole-table run")];
+    let names = shown.iter().map(|&feature| facts.features[feature].clone());
+    let panel = Panel {
+        x: Axis::linear("share of searches that chose it").with_range(0.0, 1.0),
+        y: Axis::categories("", names.collect()),
+        layers: layers.into_iter().flatten().collect(),
+        ..Panel::default()
+    };
+    let subtitle = if shown.len() < facts.features.len() {
+        format!("the {} most chosen of {}", shown.len(), facts.features.len())
+    } else {
+        String::new()
+    };
+    Plot::new(
+        &[&facts.label, "chosen"],
+        Figure {
+            subtitle,
+            ..Figure::new(format!("Features chosen on {}", facts.label), vec![panel])
+        },
+    )
+}
+
+/// The confusion matrix of each featured cell's first nested estimate, if any has one.
+pub fn confusion(analysis: &Analysis, problem: usize) -> Option<Plot> {
+    let facts = &analysis.plan.datasets[problem];
+    let places = (0..facts.classes.len()).map(|class| class as f64).collect_vec();
+    let panel = |id: usize| {
+        let confusion = &analysis.cells[id].selections().nested.first()?.confusion;
+        let shares = |row: &Vec<u32>| {
+            row.iter()
+                .map(|&rows| f64::from(rows) / f64::from(row.iter().sum::<u32>()))
+                .collect_vec()
+        };
+        let values = confusion.iter().flat_map(shares).collect();
+        let texts = confusion.iter().flatten().map(u32::to_string).collect();
+        Some(Panel {
+            title: analysis.plan.cell(id).title(),
+            x: Axis::categories("predicted", facts.classes.clone()),
+            y: Axis::categories("true class", facts.classes.clone()),
+            layers: vec![
+                Cells { xs: places.clone(), ys: places.clone(), values, texts, ids: Vec::new() }
+                    .into(),
+            ],
+        })
+    };
+    let panels = analysis.featured_cells(problem).into_iter().filter_map(panel).collect_vec();
+    if panels.is_empty() {
+        return None;
+    }
+    let figure = Figure {
+        subtitle: "held-out rows of the nested cross-validation".into(),
+        colour: Some(ColourScale::sequential("share of the true class").with_range(0.0, 1.0)),
+        ..Figure::new(format!("Confusion on {}", facts.label), panels)
+    };
+    Some(Plot::new(&[&facts.label, "confusion"], figure))
+}

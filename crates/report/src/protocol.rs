@@ -1,0 +1,130 @@
+//! The exact protocol, in words fit for a methods section.
+
+use analysis::Analysis;
+use engine::experiment::{
+    AlgorithmEntry, Budget, DatasetEntry, Function, LandscapeEntry, ProblemEntry, Values,
+};
+use engine::plan::DatasetFacts;
+use engine::text::{count, list};
+use itertools::Itertools;
+use swarm_core::Value;
+
+use crate::document::{Block, Document};
+use crate::presentation;
+
+pub fn add(document: &mut Document, analysis: &Analysis) {
+    let experiment = &analysis.plan.experiment;
+    let problems = experiment.problems.iter().enumerate().map(|(at, problem)| match problem {
+        ProblemEntry::Landscape(entry) => landscape(entry),
+        ProblemEntry::Dataset(entry) => {
+            dataset(entry, &analysis.plan.datasets[at], experiment.runs)
+        }
+    });
+    let text = vec![Block::Code(experiment.to_toml())];
+    document.body.extend([
+        Block::Heading("Protocol".into()),
+        Block::Text(overall(analysis)),
+        Block::List(experiment.algorithms.iter().map(algorithm).chain(problems).collect()),
+        Block::Text(presentation::of(analysis).method(experiment)),
+        Block::Folded("experiment.toml, which gives these results again".into(), text),
+    ]);
+}
+
+fn overall(analysis: &Analysis) -> String {
+    let experiment = &analysis.plan.experiment;
+    let budget = match experiment.budget {
+        Budget::Iterations(iterations) => {
+            format!("{} after the initial evaluation (iteration 0)", count(iterations, "iteration"))
+        }
+        Budget::Evaluations(evaluations) => format!(
+            "{}, the initial ones included, rounded down to whole iterations",
+            count(evaluations, "evaluation")
+        ),
+    };
+    let mut seeds = format!("seed {}", experiment.seed);
+    if experiment.run_seed != experiment.seed {
+        seeds += &format!(" for the problems and {} for the runs", experiment.run_seed);
+    }
+    let algorithms = experiment.algorithms.iter().map(|entry| &entry.algorithm);
+    let methods = algorithms.unique_by(|algorithm| &algorithm.family).map(|a| &a.method);
+    format!(
+        "Results are from sweep {} (numerics version {}), with {seeds}; they are the same, bit for \
+         bit, on any number of threads. Each of {} was run {} independently, with a budget of \
+         {budget}. {}",
+        analysis.manifest.version,
+        analysis.manifest.numerics,
+        count(analysis.plan.cell_count(), "cell"),
+        count(experiment.runs, "time"),
+        methods.format(" "),
+    )
+}
+
+fn algorithm(entry: &AlgorithmEntry) -> String {
+    let parameter = |(key, values): &(&str, Values)| match values {
+        Values::Listed(values) if values.len() == 1 => format!("{key} = {}", values[0]),
+        Values::Listed(values) => format!("{key} ∈ {{{}}}", values.iter().join(", ")),
+        Values::Range { log, values, .. } => {
+            let spacing = if *log { "geometrically" } else { "evenly" };
+            format!(
+                "{key} at {} {spacing} spaced values from {} to {}",
+                values.len(),
+                values[0],
+                values[values.len() - 1]
+            )
+        }
+        Values::Uniform([low, high]) => {
+            format!("{key} uniform in [{}, {}]", Value::Number(*low), Value::Number(*high))
+        }
+    };
+    let draws = entry.samples.map(|samples| count(samples, "joint draw"));
+    let is_heeded = |key: &str| entry.algorithm.parameter(key).is_some_and(|own| entry.heeds(own));
+    let heeded = entry.parameters.iter().filter(|(key, values)| values.varies() || is_heeded(key));
+    let parameters = heeded.map(parameter).chain(draws);
+    format!(
+        "{}: {}.",
+        entry.label,
+        [entry.algorithm.name.clone()].into_iter().chain(parameters).join("; ")
+    )
+}
+
+fn landscape(entry: &LandscapeEntry) -> String {
+    let function = match &entry.function {
+        Function::Builtin(builtin) => builtin.formula,
+        Function::Formula { text, .. } => text,
+        Function::Supplied(_) | Function::Absent(_) => "a function of the user's",
+    };
+    let shifted = if entry.shift { ", shifted" } else { "" };
+    let rotated = if entry.rotate { ", rotated" } else { "" };
+    let [low, high] = entry.domain.map(Value::Number);
+    format!(
+        "{}: {function}{shifted}{rotated}, in {} dimensions on [{low}, {high}], with goal {}. A \
+         point outside the domain {}.",
+        entry.label,
+        list(&entry.dims, "and"),
+        list(entry.goals.iter().dedup().map(|&goal| Value::Number(goal)), "and"),
+        if entry.fenced { "scores +∞" } else { "is evaluated like any other" },
+    )
+}
+
+fn dataset(entry: &DatasetEntry, facts: &DatasetFacts, runs: u32) -> String {
+    let scoring = &entry.scoring;
+    let nested = match scoring.nested.min(runs) {
+        0 => "no nested estimate".into(),
+        runs => {
+            format!("{} outer folds in {} of each cell", scoring.outer_folds, count(runs, "run"))
+        }
+    };
+    format!(
+        "{}: {}, {} and {} classes; {} {} folds, and {nested}; C = {}, γ = {}.{} SHA-256 {}.",
+        entry.label,
+        count(facts.rows, "row"),
+        count(facts.features.len(), "feature"),
+        facts.classes.len(),
+        scoring.folds,
+        if scoring.cyclic { "cyclic" } else { "stratified, shuffled" },
+        scoring.c,
+        scoring.gamma.map_or("1/k for k chosen features".into(), |gamma| gamma.to_string()),
+        facts.notes.iter().map(|note| format!(" Note: {note}.")).join(""),
+        facts.sha256.join(", "),
+    )
+}

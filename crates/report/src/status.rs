@@ -1,0 +1,86 @@
+//! What was run, and what limits all that follows.
+
+use analysis::Analysis;
+use analysis::doubts::{Affected, Doubts};
+use engine::text::{count, grouped, number, percent};
+use itertools::Itertools;
+
+use crate::document::{Block, Document};
+use crate::text::some_of;
+
+pub fn add(document: &mut Document, analysis: &Analysis) {
+    let plan = &analysis.plan;
+    let experiment = &plan.experiment;
+    document.summary.push(Block::Text(format!(
+        "{}: {} on {}, {} each.",
+        experiment.name,
+        count(plan.cell_count(), "cell"),
+        count(experiment.problems.len(), experiment.kind.conventions().noun),
+        count(experiment.runs, "run"),
+    )));
+    let cautions = partial(analysis).into_iter().chain(doubts(analysis));
+    document.summary.extend(cautions.map(Block::Caution));
+}
+
+fn partial(analysis: &Analysis) -> Option<String> {
+    let plan = &analysis.plan;
+    let cells = analysis.cells.iter();
+    let short =
+        cells.clone().positions(|cell| cell.runs < plan.experiment.runs.into()).collect_vec();
+    if short.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "Partial results: {} of {} missing, in {} (numbers {}), of which {} have no run at all. \
+         Run or submit the same experiment into this folder to finish it.",
+        count(analysis.missing_runs(), "run"),
+        grouped(plan.run_count()),
+        count(short.len(), "cell"),
+        some_of(&short),
+        grouped(cells.filter(|cell| cell.runs == 0).count()),
+    ))
+}
+
+fn doubts(analysis: &Analysis) -> Vec<String> {
+    let Doubts { blind, mostly_outside, unreachable_goals, easy_goals } = Doubts::of(analysis);
+    let problems = &analysis.plan.problems;
+    let cells = |affected: &Affected| {
+        let Affected { problem, cells, all_cells } = *affected;
+        format!("{} of {} on {}", grouped(cells), count(all_cells, "cell"), problems[problem].title)
+    };
+    let mut cautions = Vec::new();
+    if !blind.is_empty() {
+        cautions.push(format!(
+            "Most runs never found a finite value in {}. Check that the function is defined in its \
+             domain.",
+            some_of(blind.iter().map(cells))
+        ));
+    }
+    if !mostly_outside.is_empty() {
+        cautions.push(format!(
+            "Most points fell outside the domain in {}. They score +∞ and teach a swarm nothing, \
+             so it can stall. A `boundary` rule such as \"reflect\" keeps them in; cells.csv has \
+             each `outside_share`.",
+            some_of(mostly_outside.iter().map(cells))
+        ));
+    }
+    if !unreachable_goals.is_empty() {
+        cautions.push(format!(
+            "No run can succeed on {}, whose least value, 0, is not below its goal. For a fixed \
+             budget, set stop_at_goal = false.",
+            some_of(unreachable_goals.iter().map(|&problem| &problems[problem].title))
+        ));
+    }
+    if !easy_goals.is_empty() {
+        let easy = easy_goals.iter().map(|&(problem, share)| {
+            let problem = &problems[problem];
+            format!("{} ({} of runs, goal {})", problem.title, percent(share), number(problem.goal))
+        });
+        cautions.push(format!(
+            "The goal is so easy that runs meet it at iteration 0, before anything moves, on {}. \
+             Lower `goal` to measure the algorithm.",
+            some_of(easy)
+        ));
+    }
+    cautions
+}

@@ -1,0 +1,65 @@
+//! What an algorithm provides, so that a [`Task`] can run it.
+
+use landscape::{Batch, Fault, Layout};
+use lanes::Seed;
+
+use crate::{Evaluator, Fate, Task};
+
+/// An algorithm with its parameters fixed.
+pub trait Optimiser: Send + Sync {
+    /// Points in the first population.
+    fn population(&self, dims: usize) -> usize;
+
+    /// The iterations that this algorithm takes whatever the budget, if it is such a one.
+    fn fixed_iterations(&self, _dims: usize) -> Option<u64> {
+        None
+    }
+
+    /// What keeps this setting from behaving as its stability model says, if anything does.
+    fn restraint(&self) -> Option<Restraint> {
+        None
+    }
+
+    /// The state of a run before anything is evaluated.
+    fn start<'a>(&'a self, task: &'a Task<'a>, layout: Layout, seed: Seed) -> Box<dyn Search + 'a>;
+}
+
+/// Why runs of a setting cannot test a stability bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Restraint {
+    /// A boundary rule keeps the members in the domain.
+    Confined,
+    /// Their steps have a largest size.
+    SpeedLimited,
+    /// Nothing ever sets them moving.
+    Motionless,
+    /// The parameters change during a run.
+    Drifting,
+}
+
+/// The state of one run.
+pub trait Search {
+    fn positions(&self) -> &Batch;
+
+    /// Moves and evaluates the population. Iteration 0, the start, is already evaluated.
+    fn step(&mut self, iteration: u64, evaluator: &mut Evaluator<'_>) -> Result<(), Fault>;
+
+    /// How many points the next step evaluates. A step that the budget does not cover is not made.
+    fn next_population(&self) -> usize {
+        self.positions().layout().count
+    }
+
+    /// How the run ends, if it is certain that no later iteration can change its record.
+    fn foresee(&mut self, _iteration: u64, _evaluator: &Evaluator<'_>) -> Option<Foresight> {
+        None
+    }
+}
+
+/// The rest of a run in which no best changes, and nor does the size of the population.
+#[derive(Clone, Copy, Debug)]
+pub struct Foresight {
+    pub fate: Fate,
+    /// Members that sit on the best point for good. All others stay beyond the landscape's
+    /// [reach](landscape::Landscape::reach).
+    pub resting: usize,
+}
