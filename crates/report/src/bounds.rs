@@ -9,7 +9,7 @@ use itertools::Itertools;
 use stability::Region;
 
 use crate::document::{Block, Document};
-use crate::verdict::{headline, sentence};
+use crate::verdict::{doubting, headline, sentence};
 
 /// Further ones are in the tables only.
 const MOST_VERDICTS: usize = 8;
@@ -29,7 +29,11 @@ pub fn add_verdicts(document: &mut Document, analysis: &Analysis, findings: &Fin
         });
         document.summary.extend([
             Block::Heading(format!("Verdict on {bound}{}", options(variant, findings))),
-            Block::Text(format!("{} {}", headline(verdict), best_predictor(verdict, variant))),
+            Block::Text(format!(
+                "{} {}",
+                headline(verdict),
+                best_predictor(verdict, variant, analysis)
+            )),
             Block::List(sentences.collect()),
             Block::Table(by_problem.collect()),
         ]);
@@ -86,7 +90,13 @@ fn rates(Score { inside, outside }: Score) -> Row {
     ]
 }
 
-fn best_predictor(verdict: &Verdict, variant: &Variant) -> String {
+fn best_predictor(verdict: &Verdict, variant: &Variant, analysis: &Analysis) -> String {
+    if let Some(doubt) = verdict.ranking_doubt {
+        return format!(
+            "No bound can be ranked by divergence, since {}.",
+            doubting(doubt, verdict, analysis)
+        );
+    }
     if verdict.unseen > 0 {
         let runs = count(verdict.unseen, "run");
         return format!("No bound can be ranked, since the fate of {runs} is not known.");

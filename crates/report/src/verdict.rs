@@ -137,7 +137,7 @@ fn refuting(refutation: &Refutation, contrary: &Words, all: &str, analysis: &Ana
     }
 }
 
-fn doubting(doubt: Doubt, verdict: &Verdict, analysis: &Analysis) -> String {
+pub fn doubting(doubt: Doubt, verdict: &Verdict, analysis: &Analysis) -> String {
     let text = match doubt {
         Doubt::Restrained(Restraint::Confined) => "a boundary rule keeps the swarm from diverging",
         Doubt::Restrained(Restraint::SpeedLimited) => "a velocity limit hides divergence",
@@ -151,7 +151,7 @@ fn doubting(doubt: Doubt, verdict: &Verdict, analysis: &Analysis) -> String {
         }
         Doubt::GoalMetAtOnce => "the goal is met before anything moves",
         Doubt::ShortBudget => {
-            return format!("a budget below {LEAST_ITERATIONS} iterations is too short to show it");
+            return format!("a budget below {LEAST_ITERATIONS} iterations is too short to tell");
         }
         Doubt::FewRuns if u64::from(analysis.plan.experiment.runs) < verdict.least_runs => {
             let least = verdict.least_runs;

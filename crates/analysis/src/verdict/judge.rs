@@ -78,6 +78,12 @@ fn iterations(point: &Point, analysis: &Analysis) -> u64 {
     limits.last_iteration(analysis.cells[point.cell].population)
 }
 
+/// What would keep this cell from diverging, whatever its setting's stability.
+pub(super) fn doubt_of_design(point: &Point, analysis: &Analysis) -> Option<Doubt> {
+    let is_short = iterations(point, analysis) < LEAST_ITERATIONS;
+    point.restraint.map(Doubt::Restrained).or(is_short.then_some(Doubt::ShortBudget))
+}
+
 /// Why runs of this cell that ended bounded do not show that its setting is.
 pub(crate) fn doubt_of_bounded(
     point: &Point,
@@ -85,23 +91,16 @@ pub(crate) fn doubt_of_bounded(
     analysis: &Analysis,
 ) -> Option<Doubt> {
     let at = &point.site.at;
-    let iterations = iterations(point, analysis);
-    // Twice the time that a typical path takes to the threshold leaves room for slower ones.
-    let is_slow = |exponent: f64| {
-        exponent >= 0.0 && exponent * (iterations as f64) < 2.0 * DIVERGED_ABOVE.ln()
+    let grows_slowly = || {
+        let growth = model.exponent(at) * iterations(point, analysis) as f64;
+        // Twice the time that a typical path takes to the threshold leaves room for slower ones.
+        (0.0..2.0 * DIVERGED_ABOVE.ln()).contains(&growth)
     };
-    if let Some(restraint) = point.restraint {
-        Some(Doubt::Restrained(restraint))
-    } else if iterations < LEAST_ITERATIONS {
-        Some(Doubt::ShortBudget)
-    } else if analysis.cells[point.cell].minima().bounded() > 0
-        && model.order2_radius(at) >= 1.0
-        && is_slow(model.exponent(at))
-    {
-        Some(Doubt::SlowGrowth)
-    } else {
-        None
-    }
+    let any_bounded = analysis.cells[point.cell].minima().bounded() > 0;
+    doubt_of_design(point, analysis).or_else(|| {
+        (any_bounded && model.order2_radius(at) >= 1.0 && grows_slowly())
+            .then_some(Doubt::SlowGrowth)
+    })
 }
 
 impl<'a> Judge<'a> {

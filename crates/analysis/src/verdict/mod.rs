@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 pub(crate) use self::judge::doubt_of_bounded;
 pub use self::judge::{Doubt, LEAST_ITERATIONS};
-use self::judge::{Judge, Judgement, reachable_goals};
+use self::judge::{Judge, Judgement, doubt_of_design, reachable_goals};
 use crate::Analysis;
 use crate::bounds::{Point, Score, Variant};
 use crate::statistics::{corrected_z, wilson};
@@ -89,8 +89,9 @@ pub struct Verdict {
     pub region: usize,
     pub findings: Vec<Finding>,
     /// The regions by how well they predict divergence, best first, with their correlation. Those
-    /// for which it is undefined are left out.
+    /// for which it is undefined are left out, and all are if no cell is a fair test.
     pub ranking: Vec<(usize, f64)>,
+    pub ranking_doubt: Option<Doubt>,
     /// Runs whose fate was not seen.
     pub unseen: u64,
     /// The fewest runs with which a unanimous cell is significant.
@@ -109,7 +110,14 @@ pub fn verdicts(variants: &[Variant], analysis: &Analysis) -> Vec<Verdict> {
             regions.map(|region| Score::of(region, &variant.points, analysis)).collect_vec();
         let ranking =
             scores.iter().map(|score| score.mcc()).enumerate().filter(|(_, mcc)| !mcc.is_nan());
-        let ranking = ranking.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect_vec();
+        let mut ranking = ranking.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect_vec();
+        let with_runs = variant.points.iter().filter(|point| analysis.cells[point.cell].runs > 0);
+        let doubts: Option<Vec<_>> =
+            with_runs.map(|point| doubt_of_design(point, analysis)).collect();
+        let ranking_doubt = doubts.and_then(|doubts| doubts.last().copied());
+        if ranking_doubt.is_some() {
+            ranking.clear();
+        }
         for region in variant.regions.iter().positions(|region| region.trial.is_some()) {
             let trial = Trial { analysis, variant, region, judge: &judge, z };
             let properties = [Property::MeanSquare, Property::Bounded, Property::Goal];
@@ -122,6 +130,7 @@ pub fn verdicts(variants: &[Variant], analysis: &Analysis) -> Vec<Verdict> {
                     .map(|(property, claim)| trial.finding(property, claim))
                     .collect(),
                 ranking: ranking.clone(),
+                ranking_doubt,
                 unseen: scores[region].unseen(),
                 least_runs: (z * z) as u64 + 1,
             });

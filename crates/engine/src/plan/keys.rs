@@ -1,6 +1,6 @@
 //! What a cell is, wherever it lies in a grid and whatever it is labelled.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -19,18 +19,16 @@ impl Plan {
             let problems = 0..self.problems.len();
             let problems = problems.map(|at| hash(rules, &self.problem_terms(at))).collect_vec();
             let mut keys = Vec::with_capacity(self.cell_count());
-            let mut taken = HashSet::with_capacity(self.cell_count());
+            let mut twins = HashMap::with_capacity(self.cell_count());
             for (algorithm, entry) in self.experiment.algorithms.iter().enumerate() {
                 let setting = |index| Seed(0).named(&entry.setting(index).identity()).0;
                 let settings = (0..entry.settings()).map(setting).collect_vec();
                 for block in self.blocks_of(algorithm) {
                     for &setting in &settings {
-                        let mut key = problems[block.problem].child(setting);
-                        while taken.contains(&key) {
-                            key = key.child(0);
-                        }
-                        taken.insert(key);
-                        keys.push(key.0);
+                        let identity = problems[block.problem].child(setting);
+                        let earlier = twins.entry(identity).or_insert(0);
+                        keys.push(identity.child(*earlier).0);
+                        *earlier += 1;
                     }
                 }
             }

@@ -122,7 +122,7 @@ fn the_numerics_version_pins_known_results() {
     };
     assert_eq!(
         ["out", "walls", "selected"].map(keys),
-        ["dc5fbae5d28ca0d5", "e2819f7aaad83396", "ee18a83699c67586"]
+        ["226142f2d20b6e04", "c0f252324e42dbe9", "791e6f6151c4da41"]
     );
 }
 
