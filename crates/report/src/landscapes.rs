@@ -21,8 +21,8 @@ const BY_SUCCESS: &str = "The best cell has the highest success rate and, among 
     best.";
 const BY_VALUE: &str = "The best cell has the lowest median best. Where other cells are tied with \
     it, the first is shown.";
-const LUCK: &str = "As the best of several it is lucky too: confirm it with another `run_seed`, which keeps the \
-     problems as they are.";
+const LUCK: &str = "As the best of several it is lucky too: confirm it with another \
+    `run_seed`, which keeps the problems as they are.";
 
 pub struct OfLandscapes;
 

@@ -9,7 +9,14 @@ use stability::{Bound, Estimate, Setting};
 use crate::text::{to_text, wrap};
 
 pub fn text(theory: &Theory) -> String {
-    let rate = |name: &str, value: String, of: &str, limit: &str| row!["rate" => name, "value" => value, "growth a step of" => of, "stable below" => limit];
+    let rate = |name: &str, value: String, of: &str, limit: &str| {
+        row![
+            "rate" => name,
+            "value" => value,
+            "growth a step of" => of,
+            "stable below" => limit,
+        ]
+    };
     let mut rates = vec![
         rate("order-1 radius", number(theory.order1_radius), "the mean", "1"),
         rate("order-2 radius", number(theory.order2_radius), "the mean square", "1"),

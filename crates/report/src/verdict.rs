@@ -175,9 +175,13 @@ pub fn rows<'a>(findings: &'a Findings, analysis: &'a Analysis) -> impl Iterator
                 Answer::No(refutation) => ("no", refutation.cell.into()),
                 Answer::Undecided(_) | Answer::Untested => ("unknown", Field::EMPTY),
             };
+            let claim = match finding.claim {
+                Claim::Sufficient => "sufficient",
+                Claim::Necessary => "necessary",
+            };
             let tail = row![
                 "property" => words(finding.property).key,
-                "claim" => if finding.claim == Claim::Sufficient { "sufficient" } else { "necessary" },
+                "claim" => claim,
                 "answer" => answer,
                 "cell" => cell,
                 "reason" => reason(finding, verdict, analysis),

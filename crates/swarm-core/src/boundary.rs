@@ -97,39 +97,68 @@ impl<'a> Confiner<'a> {
         let n = S::f64s::LEN;
         let sides = &self.domain.sides[..];
         let block_len = n * sides.len();
-        let keeps_velocity = at_wall == VelocityAtWall::Keep;
-        // Clamping alone costs less than looking whether it is needed.
-        let looks_first = !(self.rule == Boundary::Clamp && keeps_velocity);
         let mut states = self.streams.as_mut().map(Streams::blocks::<S>);
-        for (number, block) in points.chunks_exact_mut(block_len).enumerate() {
+        let mut velocities = v.chunks_exact_mut(block_len);
+        for block in points.chunks_exact_mut(block_len) {
             let state = states.as_mut().and_then(Iterator::next);
-            if looks_first && !any_outside(simd, block, sides) {
+            let v = velocities.next().filter(|_| at_wall != VelocityAtWall::Keep);
+            let members = Members { x: block, v, sides, at_wall };
+            if self.rule == Boundary::Clamp {
+                // Clamping costs less than looking whether it is needed.
+                members.replace(
+                    simd,
+                    #[inline(always)]
+                    |x, side| clamp(simd, x, side),
+                );
+            } else if !any_outside(simd, members.x, sides) {
                 continue;
-            }
-            if !keeps_velocity {
-                brake(simd, block, &mut v[number * block_len..][..block_len], sides, at_wall);
-            }
-            match state {
-                Some(state) => resample(simd, block, sides, state),
-                None if self.rule == Boundary::Clamp => {
-                    for (slot, &side) in block.chunks_exact_mut(n).zip(sides) {
-                        clamp(simd, load(simd, slot), side).store_slice(slot);
-                    }
-                }
-                None => fold(simd, block, sides, self.rule),
+            } else if let Some(state) = state {
+                let mut rng = Xoshiro::load(simd, state);
+                members.replace(
+                    simd,
+                    #[inline(always)]
+                    |x, side| resample(x, side, &mut rng),
+                );
+                rng.store(state);
+            } else {
+                members.replace(
+                    simd,
+                    #[inline(always)]
+                    |x, side| fold(simd, x, side, self.rule),
+                );
             }
         }
     }
 }
 
-/// Stops or reverses the velocity of each coordinate that is outside.
-#[inline(always)]
-fn brake<S: Simd>(simd: S, x: &[f64], v: &mut [f64], sides: &[[f64; 2]], at_wall: VelocityAtWall) {
-    let n = S::f64s::LEN;
-    for ((x, slot), &side) in x.chunks_exact(n).zip(v.chunks_exact_mut(n)).zip(sides) {
-        let v = load(simd, slot);
-        let changed = if at_wall == VelocityAtWall::Reverse { -v } else { splat(simd, 0.0) };
-        is_inside::<S>(load(simd, x), side).select(v, changed).store_slice(slot);
+/// A vector's width of members.
+struct Members<'a> {
+    x: &'a mut [f64],
+    /// None if they stay as they are.
+    v: Option<&'a mut [f64]>,
+    sides: &'a [[f64; 2]],
+    at_wall: VelocityAtWall,
+}
+
+impl Members<'_> {
+    /// Applies `rule` to every coordinate, and stops or reverses those that were outside.
+    #[inline(always)]
+    fn replace<S: Simd>(self, simd: S, mut rule: impl FnMut(S::f64s, [f64; 2]) -> S::f64s) {
+        let n = S::f64s::LEN;
+        let coordinates = self.x.chunks_exact_mut(n).zip(self.sides);
+        let Some(velocities) = self.v else {
+            for (slot, &side) in coordinates {
+                rule(load(simd, slot), side).store_slice(slot);
+            }
+            return;
+        };
+        let reverses = self.at_wall == VelocityAtWall::Reverse;
+        for ((x_slot, &side), v_slot) in coordinates.zip(velocities.chunks_exact_mut(n)) {
+            let (x, v) = (load(simd, x_slot), load(simd, v_slot));
+            let at_wall = if reverses { -v } else { splat(simd, 0.0) };
+            is_inside::<S>(x, side).select(v, at_wall).store_slice(v_slot);
+            rule(x, side).store_slice(x_slot);
+        }
     }
 }
 
@@ -153,31 +182,23 @@ fn clamp<S: Simd>(simd: S, x: S::f64s, [low, high]: [f64; 2]) -> S::f64s {
 }
 
 #[inline(always)]
-fn fold<S: Simd>(simd: S, block: &mut [f64], sides: &[[f64; 2]], rule: Boundary) {
-    for (slot, &side @ [low, high]) in block.chunks_exact_mut(S::f64s::LEN).zip(sides) {
-        let x = load(simd, slot);
-        let widths = (x - low) * (1.0 / (high - low));
-        let share = match rule {
-            Boundary::Wrap => widths - widths.floor(),
-            _ => (widths * 0.5).round_ties_even().mul_add_precise(-2.0, widths).abs(),
-        };
-        let folded = clamp(simd, share.mul_add_precise(high - low, low), side);
-        is_inside::<S>(x, side).select(x, folded).store_slice(slot);
-    }
+fn fold<S: Simd>(simd: S, x: S::f64s, side @ [low, high]: [f64; 2], rule: Boundary) -> S::f64s {
+    let widths = (x - low) * (1.0 / (high - low));
+    let share = match rule {
+        Boundary::Wrap => widths - widths.floor(),
+        _ => (widths * 0.5).round_ties_even().mul_add_precise(-2.0, widths).abs(),
+    };
+    let folded = clamp(simd, share.mul_add_precise(high - low, low), side);
+    is_inside::<S>(x, side).select(x, folded)
 }
 
 #[inline(always)]
-fn resample<S: Simd>(simd: S, block: &mut [f64], sides: &[[f64; 2]], state: &mut [u64]) {
-    let mut rng = Xoshiro::load(simd, state);
-    for (slot, &side) in block.chunks_exact_mut(S::f64s::LEN).zip(sides) {
-        let x = load(simd, slot);
-        let outside = !is_inside::<S>(x, side);
-        if outside.any_true() {
-            let fresh = within::<S>(rng.draw_where(outside).unit(), side);
-            outside.select(fresh, x).store_slice(slot);
-        }
+fn resample<S: Simd>(x: S::f64s, side: [f64; 2], rng: &mut Xoshiro<S>) -> S::f64s {
+    let outside = !is_inside::<S>(x, side);
+    if !outside.any_true() {
+        return x;
     }
-    rng.store(state);
+    outside.select(within::<S>(rng.draw_where(outside).unit(), side), x)
 }
 
 #[cfg(test)]

@@ -62,7 +62,10 @@ fn where_the_bound_holds_the_verdict_is_yes() {
 fn a_few_runs_decide_nothing_however_they_fall() {
     // Ten of ten would do for one cell, but not for a hundred.
     let (verdict, _) = verdict(grid(), 10, |setting| !Bound::Luo.contains(setting));
-    let is_open = |answer: &Answer| matches!(answer, Answer::Undecided(doubts) if doubts[0].0 == Doubt::FewRuns);
+    let is_open = |answer: &Answer| match answer {
+        Answer::Undecided(doubts) => doubts[0].0 == Doubt::FewRuns,
+        _ => false,
+    };
     assert!(measured(&verdict).all(is_open), "{verdict:?}");
 }
 

@@ -149,7 +149,10 @@ impl Folder {
 }
 
 fn refuse_held_tables(plan: &Plan) -> Result<()> {
-    let is_held = |entry: &&ProblemEntry| matches!(entry, ProblemEntry::Dataset(entry) if matches!(entry.data, Data::Held(_)));
+    let is_held = |entry: &&ProblemEntry| match entry {
+        ProblemEntry::Dataset(dataset) => matches!(dataset.data, Data::Held(_)),
+        ProblemEntry::Landscape(_) => false,
+    };
     match plan.experiment.problems.iter().find(is_held) {
         Some(entry) => Err(Error::input(format!(
             "the data of {} is in memory, where a folder cannot refer to it; give its `path`, or \

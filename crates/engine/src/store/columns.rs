@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use swarm_core::{Fate, Outcome};
+use swarm_core::Fate;
 
 use super::{Found, Hit, Minimum, Nested, Run, Selection};
 use crate::experiment::{Experiment, ProblemKind};
@@ -57,7 +57,6 @@ pub fn columns(experiment: &Experiment) -> Vec<Column> {
         ],
     });
     columns.push(("population", Int64(|run| run.population as i64)));
-
     columns.into_iter().map(|(name, values)| Column { name, values }).collect()
 }
 
@@ -83,10 +82,7 @@ fn nested(run: &Run) -> Option<&Nested> {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Row {
     pub cell: u32,
-
     pub run: u32,
-    /// None on a data set.
-    pub outcome: Option<Outcome>,
     pub fate: Option<Fate>,
     pub iterations: u64,
     pub evaluations: u64,
@@ -97,15 +93,17 @@ pub(super) struct Row {
     pub best: f64,
     pub best_curve: Vec<f64>,
     pub spread_curve: Vec<f64>,
-    pub mask: String,
+    /// None on a landscape.
+    pub mask: Option<String>,
     pub nested: Option<Box<Nested>>,
 }
 
 impl From<Row> for Run {
+    #[inline]
     fn from(row: Row) -> Self {
         let goal = row.goal_iteration.zip(row.goal_evaluations);
-        let found = match row.outcome {
-            Some(_) => Found::Minimum(Minimum {
+        let found = match row.mask {
+            None => Found::Minimum(Minimum {
                 best: row.best,
                 goal: goal.map(|(iteration, evaluations)| Hit { iteration, evaluations }),
                 fate: row.fate,
@@ -113,9 +111,9 @@ impl From<Row> for Run {
                 best_curve: row.best_curve,
                 spread_curve: row.spread_curve,
             }),
-            None => Found::Selection(Selection {
+            Some(mask) => Found::Selection(Selection {
                 accuracy: row.best,
-                mask: row.mask,
+                mask,
                 accuracy_curve: row.best_curve,
                 nested: row.nested,
             }),

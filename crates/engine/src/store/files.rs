@@ -5,14 +5,12 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::atomic::is_gone;
 use super::checksum::damaged;
-
 use super::merge::Runs;
 use super::seal::{self, Seal};
 use super::{ATTEMPTS, FORMAT, Folder, PARTS, RUNS, Run, format1, parquet_read};
@@ -193,14 +191,14 @@ fn read(file: File, form: &Form) -> io::Result<Runs> {
     let complete = |row| Run::from(format1::complete(row));
     Ok(match form.seal {
         Some(_) if form.format == FORMAT => read_current(file)?,
-        Some(_) => Box::new(parquet_read::read(file)?.map_ok(complete)),
+        Some(_) => parquet_read::read(file, format1::complete)?,
         None => Box::new(format1::read_part(file)?.map_ok(complete)),
     })
 }
 
 /// The runs of a sound file of today's format.
 pub(super) fn read_current(file: File) -> io::Result<Runs> {
-    Ok(Box::new(parquet_read::read(file)?.map_ok(Run::from)))
+    parquet_read::read(file, |row| row)
 }
 
 impl Folder {

@@ -80,6 +80,10 @@ impl Folder {
     /// The manifest's plan, with the `runs` and other free keys of `experiment.toml`.
     pub fn plan(&self) -> Result<Plan> {
         let mut plan = self.plan_of(&self.manifest.extent)?;
+        let text = fs::read_to_string(self.path.join(EXPERIMENT));
+        if text.is_ok_and(|text| text == self.manifest.extent.experiment) {
+            return Ok(plan);
+        }
         match self.experiment_file()? {
             Some(file) if file.definition() == plan.experiment.definition() => {
                 plan.experiment = file

@@ -90,14 +90,14 @@ fn row(record: Record) -> Row {
     Row {
         cell: record.cell,
         run: record.run,
-        outcome: record.outcome.and_then(|at| OUTCOMES.get(at as usize).copied()),
+        fate: record.outcome.and_then(|at| OUTCOMES.get(at as usize)?.fate()),
         iterations: record.iterations,
         evaluations: record.evaluations,
         goal_iteration: record.goal_iteration,
         best: record.best,
         best_curve: record.best_curve,
         spread_curve: record.spread_curve,
-        mask: record.mask,
+        mask: record.outcome.is_none().then_some(record.mask),
         nested: record.nested.map(nested),
         ..Row::default()
     }
@@ -110,7 +110,7 @@ pub fn complete(row: Row) -> Row {
     Row {
         population,
         goal_evaluations: row.goal_iteration.map(|iteration| population * (iteration + 1)),
-        fate: row.outcome.and_then(Outcome::fate),
+
         ..row
     }
 }

@@ -58,7 +58,11 @@ pub fn write_part(
 
 impl<'a> RunsWriter<'a> {
     pub fn new(out: &'a File, plan: &'a Plan, purpose: Purpose) -> io::Result<Self> {
-        let columns = columns(&plan.experiment);
+        let mut columns = columns(&plan.experiment);
+        if purpose == Purpose::Part {
+            // It follows from the others, and words are the slowest to write.
+            columns.retain(|column| column.name != "outcome");
+        }
         let schema = format!("message run {{ {} }}", columns.iter().map(declaration).join(" "));
         let schema = parse_message_type(&schema).map_err(unwrap_io)?;
         let mut properties = WriterProperties::builder().set_dictionary_enabled(false);

@@ -24,8 +24,11 @@ pub fn is_number(cell: &str) -> bool {
 /// A finite number, perhaps with grouped thousands, a currency or per cent sign, a typographic
 /// minus or an accountant's brackets or trailing minus.
 pub fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
-    let may_be_plain = decimal == Decimal::Point || !cell.contains('.');
-    let plain = if may_be_plain { cell.parse().ok() } else { None };
+    let plain = match decimal {
+        Decimal::Point => cell.parse().ok(),
+        Decimal::Comma if cell.contains('.') => None,
+        Decimal::Comma => cell.replace(',', ".").parse().ok(),
+    };
     plain.or_else(|| decorated(cell, decimal)).filter(|value| value.is_finite())
 }
 
