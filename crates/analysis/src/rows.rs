@@ -1,9 +1,12 @@
 //! Rows of typed fields, for CSV files, the terminal and the page alike.
 
 use std::borrow::Cow;
+use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
 use swarm_core::Value;
+
+const STARTS_A_FORMULA: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\n'];
 
 /// NaN stands for "undefined", which a file leaves empty.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,19 +22,15 @@ impl Field {
     pub const EMPTY: Self = Self::Real(f64::NAN);
 
     /// With every digit. Text that a spreadsheet would run as a formula gets an apostrophe first.
-    fn stored(&self) -> Cow<'_, str> {
+    fn store(&self, out: &mut String) -> fmt::Result {
         match self {
-            Self::Text(text)
-                if text
-                    .trim_start_matches(' ')
-                    .starts_with(['=', '+', '-', '@', '\t', '\r', '\n']) =>
-            {
-                format!("'{text}").into()
+            Self::Text(text) if text.trim_start_matches(' ').starts_with(STARTS_A_FORMULA) => {
+                write!(out, "'{text}")
             }
-            Self::Text(text) => text.into(),
-            Self::Count(count) => count.to_string().into(),
-            Self::Real(value) | Self::Share(value) if value.is_nan() => "".into(),
-            Self::Real(value) | Self::Share(value) => Value::Number(*value).to_string().into(),
+            Self::Text(text) => out.write_str(text),
+            Self::Count(count) => write!(out, "{count}"),
+            Self::Real(value) | Self::Share(value) if value.is_nan() => Ok(()),
+            Self::Real(value) | Self::Share(value) => write!(out, "{}", Value::Number(*value)),
         }
     }
 }
@@ -81,14 +80,17 @@ pub fn write_csv<R: std::borrow::Borrow<Row>>(
         other => io::Error::other(format!("{other:?}")),
     };
     let mut writer = csv::Writer::from_writer(out);
+    let mut text = String::new();
     for (number, row) in rows.into_iter().enumerate() {
         let row = row.borrow();
         if number == 0 {
             writer.write_record(row.iter().map(|(name, _)| name.as_bytes())).map_err(unwrap)?;
         }
-        row.iter()
-            .try_for_each(|(_, field)| writer.write_field(field.stored().as_bytes()))
-            .map_err(unwrap)?;
+        for (_, field) in row {
+            text.clear();
+            field.store(&mut text).map_err(io::Error::other)?;
+            writer.write_field(&text).map_err(unwrap)?;
+        }
         writer.write_record(None::<&[u8]>).map_err(unwrap)?;
     }
     writer.flush()

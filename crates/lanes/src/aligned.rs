@@ -13,7 +13,9 @@ impl<T: Copy> Aligned<T> {
     /// `len` copies of `value`.
     pub fn filled(value: T, len: usize) -> Self {
         let slack = CACHE_LINE / size_of::<T>();
-        let mut storage = vec![value; len + slack];
+        // `vec![0; n]` would call calloc, which in glibc is far slower for small blocks.
+        let mut storage = Vec::with_capacity(len + slack);
+        storage.resize(len + slack, value);
         let start = storage.as_ptr().align_offset(CACHE_LINE).min(slack);
         storage.truncate(start + len);
         Self { storage, start }

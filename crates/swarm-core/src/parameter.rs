@@ -25,6 +25,10 @@ impl Value {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            // The same text as below, but sooner.
+            Self::Number(n) if (1.0..1e15).contains(n) && n.fract() == 0.0 => {
+                write!(f, "{}", *n as u64)
+            }
             Self::Number(n) if *n == 0.0 || (1e-4..1e15).contains(&n.abs()) => write!(f, "{n}"),
             Self::Number(n) => write!(f, "{n:e}"),
             Self::Word(word) => f.write_str(word),

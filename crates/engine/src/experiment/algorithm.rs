@@ -97,8 +97,10 @@ impl AlgorithmEntry {
         };
         // Two values that contradict each other are found here, before any work.
         if entry.provenance != Provenance::Absent && entry.settings() <= MAX_CELLS {
+            let mut setting = entry.setting(0);
             for index in 0..entry.settings() {
-                entry.setting(index).build().map_err(|conflict| {
+                entry.turn_into(&mut setting, index);
+                setting.build().map_err(|conflict| {
                     let blamed = conflict.keys.iter().find_map(|key| fields.get(key));
                     blamed.unwrap_or(node).blame(conflict)
                 })?;
@@ -115,17 +117,27 @@ impl AlgorithmEntry {
     }
 
     pub fn setting(&self, index: usize) -> Setting {
+        let mut setting = self.algorithm.defaults();
+        for (key, values) in &self.parameters {
+            if let [only] = values.listed() {
+                setting.set(key, *only);
+            }
+        }
+        self.turn_into(&mut setting, index);
+        setting
+    }
+
+    /// Makes any setting of this entry its setting number `index`.
+    pub(crate) fn turn_into(&self, setting: &mut Setting, index: usize) {
         let samples = self.samples.unwrap_or(1);
         let draw = index % samples;
         let mut rest = index / samples;
-        let mut setting = self.algorithm.defaults();
-        for (key, values) in self.parameters.iter().rev() {
+        for (key, values) in self.parameters.iter().rev().filter(|(_, values)| values.varies()) {
             let length = values.listed().len();
             let at = if values.is_drawn() { draw } else { rest % length };
             rest /= length.max(1);
             setting.set(key, values.at(at, || self.draw_seed().named(key)));
         }
-        setting
     }
 
     /// Entries that draw from the same ranges get the same draws, which pairs them.

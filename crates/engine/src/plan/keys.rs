@@ -21,8 +21,12 @@ impl Plan {
             let mut keys = Vec::with_capacity(self.cell_count());
             let mut twins = HashMap::with_capacity(self.cell_count());
             for (algorithm, entry) in self.experiment.algorithms.iter().enumerate() {
-                let setting = |index| Seed(0).named(&entry.setting(index).identity()).0;
-                let settings = (0..entry.settings()).map(setting).collect_vec();
+                let mut setting = entry.setting(0);
+                let mut settings = Vec::with_capacity(entry.settings());
+                for index in 0..entry.settings() {
+                    entry.turn_into(&mut setting, index);
+                    settings.push(Seed(0).named(&setting.identity()).0);
+                }
                 for block in self.blocks_of(algorithm) {
                     for &setting in &settings {
                         let identity = problems[block.problem].child(setting);

@@ -1,8 +1,10 @@
 //! Reads a file of runs, a row group at a time.
 
 use std::fs::File;
-use std::{io, iter, vec};
+use std::io::{self, Read, Seek};
+use std::{iter, vec};
 
+use bytes::Bytes;
 use itertools::Itertools;
 use parquet::column::reader::get_typed_column_reader;
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, Int32Type, Int64Type};
@@ -16,9 +18,12 @@ use super::columns::Row;
 use super::merge::Runs;
 use super::parquet_write::{CELL_KEYS, unwrap_io};
 
+/// A file up to this size is read at once, which saves several system calls for each column.
+const SMALL_FILE: u64 = 256 << 10;
+
 /// The runs of a file whose [seal](super::seal) is sound. `complete` fills in what its format lacks.
 pub fn read(file: File, complete: impl Fn(Row) -> Row + 'static) -> io::Result<Runs> {
-    let reader = SerializedFileReader::new(file).map_err(unwrap_io)?;
+    let reader = open(file)?;
     let mut numbers = 0..reader.num_row_groups();
     let mut current: Option<Group> = None;
     Ok(Box::new(iter::from_fn(move || {
@@ -35,9 +40,19 @@ pub fn read(file: File, complete: impl Fn(Row) -> Row + 'static) -> io::Result<R
     })))
 }
 
+fn open(mut file: File) -> io::Result<Box<dyn FileReader>> {
+    if file.metadata()?.len() > SMALL_FILE {
+        return Ok(Box::new(SerializedFileReader::new(file).map_err(unwrap_io)?));
+    }
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    Ok(Box::new(SerializedFileReader::new(Bytes::from(bytes)).map_err(unwrap_io)?))
+}
+
 /// The number that each cell has in the file, with its key, in the order of the numbers.
 pub fn cell_keys(file: File) -> io::Result<Vec<(u32, u64)>> {
-    let reader = SerializedFileReader::new(file).map_err(unwrap_io)?;
+    let reader = open(file)?;
     let entries = reader.metadata().file_metadata().key_value_metadata().into_iter().flatten();
     let text =
         entries.filter(|entry| entry.key == CELL_KEYS).find_map(|entry| entry.value.as_ref());
