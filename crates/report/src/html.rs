@@ -6,6 +6,7 @@ use chart::Drawing;
 use html_escape::encode_text;
 use itertools::Itertools;
 
+use crate::Plot;
 use crate::document::{Block, Document};
 use crate::text::shown;
 use crate::tooltips;
@@ -47,7 +48,7 @@ pub fn page(document: &Document, analysis: &Analysis, drawings: &[Drawing]) -> S
     page += "</main>\n<div id=\"mark\" hidden></div>\n";
     page += "<div id=\"tooltip\" role=\"tooltip\" hidden></div>\n";
     if drawings.iter().any(|drawing| !drawing.hotspots.is_empty()) {
-        page += &data("id=\"cells\"", &tooltips::data(analysis));
+        write_data(&mut page, "id=\"cells\"", tooltips::data(analysis));
     }
     page + "<script>\n" + SCRIPT + "</script>\n</body>\n</html>\n"
 }
@@ -64,20 +65,11 @@ fn write(page: &mut String, block: &Block, document: &Document, drawings: &[Draw
         ),
         Block::Table(rows) => table(rows),
         Block::Plots(plots) => {
-            let figure = |&at: &usize| {
-                let plot = &document.plots[at];
-                let drawing = &drawings[at];
-                let class = if plot.figure.panels.len() > 1 { " class=\"wide\"" } else { "" };
-                let hotspots = if drawing.hotspots.is_empty() {
-                    String::new()
-                } else {
-                    data("class=\"hotspots\"", &drawing.hotspots)
-                };
-                let caption =
-                    format!("<figcaption>plots/{}.svg</figcaption>", encode_text(&plot.name));
-                format!("<figure{class}>{}{hotspots}{caption}</figure>", drawing.svg)
-            };
-            format!("<div class=\"figures\">{}</div>", plots.iter().map(figure).join("\n"))
+            *page += "<div class=\"figures\">";
+            for &at in plots {
+                write_figure(page, &document.plots[at], &drawings[at]);
+            }
+            "</div>".into()
         }
         Block::Folded(title, blocks) => {
             *page += &format!("<details><summary>{}</summary>\n", encode_text(title));
@@ -87,6 +79,15 @@ fn write(page: &mut String, block: &Block, document: &Document, drawings: &[Draw
     };
     *page += &html;
     page.push('\n');
+}
+
+fn write_figure(page: &mut String, plot: &Plot, drawing: &Drawing) {
+    *page += if plot.figure.panels.len() > 1 { "<figure class=\"wide\">" } else { "<figure>" };
+    *page += &drawing.svg;
+    if !drawing.hotspots.is_empty() {
+        write_data(page, "class=\"hotspots\"", &drawing.hotspots);
+    }
+    *page += &format!("<figcaption>plots/{}.svg</figcaption></figure>\n", encode_text(&plot.name));
 }
 
 fn table(rows: &[Row]) -> String {
@@ -114,7 +115,11 @@ fn table(rows: &[Row]) -> String {
 }
 
 /// JSON for the script. With `<` escaped, no text in it can end the element.
-fn data(attribute: &str, value: &impl serde::Serialize) -> String {
-    let json = serde_json::to_string(value).unwrap_or_default().replace('<', "\\u003c");
-    format!("<script type=\"application/json\" {attribute}>{json}</script>")
+fn write_data(page: &mut String, attribute: &str, value: impl serde::Serialize) {
+    let json = serde_json::to_string(&value).unwrap_or_default();
+    // For a million cells each copy is a hundred megabytes.
+    drop(value);
+    *page += &format!("<script type=\"application/json\" {attribute}>");
+    page.extend(Itertools::intersperse(json.split('<'), "\\u003c"));
+    *page += "</script>";
 }

@@ -4,12 +4,24 @@ use std::collections::HashMap;
 
 use analysis::Analysis;
 use itertools::Itertools;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::presentation::{self, Tooltip};
 
 /// For `page.js`. Settings and outcomes recur from cell to cell, so each is stored once.
-pub fn data(analysis: &Analysis) -> Value {
+#[derive(Serialize)]
+pub struct Cells {
+    /// For each algorithm entry.
+    settings: Vec<Vec<String>>,
+    blocks: Vec<Value>,
+    texts: Vec<String>,
+    /// For each cell: a position in `texts`, and its own figures.
+    outcomes: Vec<usize>,
+    figures: Vec<String>,
+}
+
+pub fn data(analysis: &Analysis) -> Cells {
     let plan = &analysis.plan;
     let settings = (0..plan.experiment.algorithms.len()).map(|algorithm| {
         let cells = plan.blocks_of(algorithm).first().map_or(0..0, |block| block.cells.clone());
@@ -32,11 +44,11 @@ pub fn data(analysis: &Analysis) -> Value {
         all_outcomes.push(position);
         all_figures.push(figures);
     }
-    json!({
-        "settings": settings.collect_vec(),
-        "blocks": blocks.collect_vec(),
-        "texts": texts,
-        "outcomes": all_outcomes,
-        "figures": all_figures,
-    })
+    Cells {
+        settings: settings.collect(),
+        blocks: blocks.collect(),
+        texts,
+        outcomes: all_outcomes,
+        figures: all_figures,
+    }
 }
