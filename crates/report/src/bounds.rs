@@ -2,7 +2,7 @@
 
 use analysis::bounds::{Pool, Score, Variant};
 use analysis::rows::{Field, Row};
-use analysis::verdict::Verdict;
+use analysis::verdict::{Doubt, Verdict};
 use analysis::{Analysis, Findings, row};
 use engine::text::{count, list, percent};
 use itertools::Itertools;
@@ -42,7 +42,11 @@ pub fn add_verdicts(document: &mut Document, analysis: &Analysis, findings: &Fin
         let text = format!("verdict.csv and bounds.csv have the other {}.", count(more, "verdict"));
         document.summary.push(Block::Text(text));
     }
-    if findings.verdicts.iter().any(|verdict| verdict.unseen > 0) {
+    // Watching would not help where something else keeps the swarms from diverging.
+    let needs_watching = |verdict: &Verdict| {
+        verdict.unseen > 0 && !matches!(verdict.ranking_doubt, Some(Doubt::Restrained(_)))
+    };
+    if findings.verdicts.iter().any(needs_watching) {
         document.summary.push(Block::Caution(unseen_fates(analysis)));
     }
     let options = findings.variants.iter().flat_map(|variant| &variant.options);
@@ -93,7 +97,7 @@ fn rates(Score { inside, outside }: Score) -> Row {
 fn best_predictor(verdict: &Verdict, variant: &Variant, analysis: &Analysis) -> String {
     if let Some(doubt) = verdict.ranking_doubt {
         return format!(
-            "No bound can be ranked by divergence, since {}.",
+            "No bound can be ranked by divergence, since too many cells are no fair test: {}.",
             doubting(doubt, verdict, analysis)
         );
     }

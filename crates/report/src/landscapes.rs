@@ -16,11 +16,11 @@ use crate::text::with_interval;
 /// The page lists every cell of an experiment with no more than this many.
 const MOST_LISTED_CELLS: usize = 200;
 
-const BY_SUCCESS: &str = "The best cell has the highest success rate and, among the other cells \
-    that are tied with it on that, the lowest ERT. Where no run succeeds, it has the lowest median \
-    best.";
-const BY_VALUE: &str = "The best cell has the lowest median best. Where other cells are tied with \
-    it, the first is shown.";
+const BY_SUCCESS: &str = "The best cell has the highest success rate; `tied` counts the other cells \
+    with that rate, and the lowest ERT decides between them. Where no run succeeds, it has the \
+    lowest median best.";
+const BY_VALUE: &str = "The best cell has the lowest median best; `tied` counts the other cells with \
+    that value, and the first is shown.";
 const LUCK: &str = "As the best of several it is lucky too: confirm it with another \
     `run_seed`, which keeps the problems as they are.";
 

@@ -72,6 +72,9 @@ impl Account<'_> {
             "flew apart."
         };
         let why = match (record.goal_iteration, self.fate()) {
+            (Some(_), Some(Fate::Diverged)) if record.fate.is_none() => {
+                format!("It reached the goal, where the trace ends, but then {flew_apart}")
+            }
             (Some(_), Some(Fate::Diverged)) => {
                 format!("It reached the goal, but then {flew_apart}")
             }

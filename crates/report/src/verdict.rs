@@ -144,7 +144,7 @@ pub fn doubting(doubt: Doubt, verdict: &Verdict, analysis: &Analysis) -> String 
         Doubt::Restrained(Restraint::Motionless) => "nothing ever sets the swarm moving",
         Doubt::Restrained(Restraint::Drifting) => "the setting changes during a run",
         Doubt::NoFiniteValue => "most runs never found a finite value",
-        Doubt::SlowGrowth => "theory has the swarm grow too slowly to diverge within the budget",
+        Doubt::NearTheEdge => "so near the edge of stability, divergence takes a longer budget",
         Doubt::FateUnseen => "runs that met the goal were not seen at the end of their budget",
         Doubt::GoalNeverReached => {
             "no search reached that landscape's goal, which may be out of reach"

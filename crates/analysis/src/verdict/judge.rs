@@ -21,8 +21,8 @@ pub enum Doubt {
     NoFiniteValue,
     /// It has fewer than [`LEAST_ITERATIONS`].
     ShortBudget,
-    /// The model has it grow, but too slowly to pass the threshold within the budget.
-    SlowGrowth,
+    /// Its mean square grows, and a typical path grows or shrinks too slowly for the budget.
+    NearTheEdge,
     /// Runs stopped at the goal, and were not watched further.
     FateUnseen,
     /// No run of any cell reached the goal on its problem.
@@ -79,7 +79,7 @@ fn iterations(point: &Point, analysis: &Analysis) -> u64 {
 }
 
 /// What would keep this cell from diverging, whatever its setting's stability.
-pub(super) fn doubt_of_design(point: &Point, analysis: &Analysis) -> Option<Doubt> {
+fn doubt_of_design(point: &Point, analysis: &Analysis) -> Option<Doubt> {
     let is_short = iterations(point, analysis) < LEAST_ITERATIONS;
     point.restraint.map(Doubt::Restrained).or(is_short.then_some(Doubt::ShortBudget))
 }
@@ -91,15 +91,15 @@ pub(crate) fn doubt_of_bounded(
     analysis: &Analysis,
 ) -> Option<Doubt> {
     let at = &point.site.at;
-    let grows_slowly = || {
+    let is_slow = || {
         let growth = model.exponent(at) * iterations(point, analysis) as f64;
         // Twice the time that a typical path takes to the threshold leaves room for slower ones.
-        (0.0..2.0 * DIVERGED_ABOVE.ln()).contains(&growth)
+        // Where it shrinks, the worst of many coordinates can still get there, in about that time.
+        growth.abs() < 2.0 * DIVERGED_ABOVE.ln()
     };
     let any_bounded = analysis.cells[point.cell].minima().bounded() > 0;
     doubt_of_design(point, analysis).or_else(|| {
-        (any_bounded && model.order2_radius(at) >= 1.0 && grows_slowly())
-            .then_some(Doubt::SlowGrowth)
+        (any_bounded && model.order2_radius(at) >= 1.0 && is_slow()).then_some(Doubt::NearTheEdge)
     })
 }
 

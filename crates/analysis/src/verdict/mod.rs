@@ -13,10 +13,13 @@ use rayon::prelude::*;
 
 pub(crate) use self::judge::doubt_of_bounded;
 pub use self::judge::{Doubt, LEAST_ITERATIONS};
-use self::judge::{Judge, Judgement, doubt_of_design, reachable_goals};
+use self::judge::{Judge, Judgement, reachable_goals};
 use crate::Analysis;
 use crate::bounds::{Point, Score, Variant};
 use crate::statistics::{corrected_z, wilson};
+
+/// With more of its cells in doubt, a variant does not rank the regions.
+const MOST_UNFAIR_SHARE: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Property {
@@ -89,7 +92,7 @@ pub struct Verdict {
     pub region: usize,
     pub findings: Vec<Finding>,
     /// The regions by how well they predict divergence, best first, with their correlation. Those
-    /// for which it is undefined are left out, and all are if no cell is a fair test.
+    /// for which it is undefined are left out, and all are if there is a `ranking_doubt`.
     pub ranking: Vec<(usize, f64)>,
     pub ranking_doubt: Option<Doubt>,
     /// Runs whose fate was not seen.
@@ -111,10 +114,7 @@ pub fn verdicts(variants: &[Variant], analysis: &Analysis) -> Vec<Verdict> {
         let ranking =
             scores.iter().map(|score| score.mcc()).enumerate().filter(|(_, mcc)| !mcc.is_nan());
         let mut ranking = ranking.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect_vec();
-        let with_runs = variant.points.iter().filter(|point| analysis.cells[point.cell].runs > 0);
-        let doubts: Option<Vec<_>> =
-            with_runs.map(|point| doubt_of_design(point, analysis)).collect();
-        let ranking_doubt = doubts.and_then(|doubts| doubts.last().copied());
+        let ranking_doubt = doubt_of_ranking(variant, analysis);
         if ranking_doubt.is_some() {
             ranking.clear();
         }
@@ -137,6 +137,17 @@ pub fn verdicts(variants: &[Variant], analysis: &Analysis) -> Vec<Verdict> {
         }
     }
     verdicts
+}
+
+/// The commonest doubt, if so many cells are no fair test that they could decide a ranking.
+fn doubt_of_ranking(variant: &Variant, analysis: &Analysis) -> Option<Doubt> {
+    let with_runs = variant.points.par_iter().filter(|point| analysis.cells[point.cell].runs > 0);
+    let doubts: Vec<_> =
+        with_runs.map(|point| doubt_of_bounded(point, &*variant.model, analysis)).collect();
+    let counts = doubts.iter().flatten().counts();
+    let unfair: usize = counts.values().sum();
+    let commonest = doubts.iter().flatten().unique().max_by_key(|doubt| counts[doubt]);
+    commonest.copied().filter(|_| unfair as f64 > MOST_UNFAIR_SHARE * doubts.len() as f64)
 }
 
 impl Verdict {

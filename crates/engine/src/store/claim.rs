@@ -141,7 +141,7 @@ impl Folder {
         let numbers = if plan.cell_keys().starts_with(earlier.cell_keys()) {
             ""
         } else {
-            "; its cells are numbered anew, as cells.csv will show"
+            "; its cells are numbered anew, as the next cells.csv will show"
         };
         control.notice(&format!("{} {change}, and keeps its runs{numbers}", self.path.display()));
         Ok(())

@@ -29,14 +29,18 @@ struct Design {
     bounds: usize,
 }
 
-fn side_by_side() -> Design {
+fn side_by_side(evidence: &Evidence) -> Design {
+    let mut subtitle = String::from(
+        "Left: Luo's continuous model. Middle: one discrete particle with frozen attractors. \
+         Right: real swarms, all landscapes pooled",
+    );
+    let any_in_doubt = evidence.sites.iter().any(|site| site.swarms.most_are_bounded().is_none());
+    subtitle += if any_in_doubt { "; no data where their runs cannot tell." } else { "." };
     Design {
         name: "evidence",
         title: "Where is the swarm stable? Three levels of evidence",
-        subtitle: "Left: Luo's continuous model. Middle: one discrete particle with frozen \
-            attractors. Right: real swarms, all landscapes pooled."
-            .into(),
-        colour: ColourScale::classes("", vec!["yes, stable".into(), "no".into()]),
+        subtitle,
+        colour: ColourScale::classes("", vec!["yes".into(), "no".into()]),
         // Row by row, so that each level has a column.
         readings: &[
             ("Luo's cubic as printed", |site| class(site.printed_cubic_stable)),
@@ -127,5 +131,5 @@ pub fn plots(
             Figure { subtitle: design.subtitle, colour: Some(design.colour), columns, ..figure };
         Plot::new(&[prefix, design.name], figure)
     };
-    [side_by_side(), model(), growth(), swarms(analysis, evidence)].map(plot)
+    [side_by_side(evidence), model(), growth(), swarms(analysis, evidence)].map(plot)
 }

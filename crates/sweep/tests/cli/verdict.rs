@@ -31,7 +31,7 @@ fn a_swarm_that_explodes_after_the_goal_is_not_called_bounded() {
     }
     assert_contains(
         &sandbox.ok("replay watched --cell 1"),
-        &["reached the goal, but then flew apart"],
+        &["reached the goal, where the trace ends, but then flew apart"],
     );
 
     assert_contains(&sandbox.ok("run e.toml --out unseen"), &["`watch_fate = true`"]);
@@ -51,7 +51,8 @@ fn an_experiment_that_could_not_come_out_the_other_way_cannot_tell() {
         ("iterations=5 omega=3", "bounded necessary", "too short"),
         ("iterations=5 omega=0.5 phi=[1,1.5]", "bounded sufficient", "too short"),
         ("iterations=0", "bounded sufficient", "too short"),
-        ("iterations=100 omega=1.01 phi=[0.1,0.2]", "bounded necessary", "too slowly"),
+        ("iterations=100 omega=1.01 phi=[0.1,0.2]", "bounded necessary", "near the edge"),
+        ("iterations=100 omega=0.8 phi=[1.5,2] dims=30", "bounded sufficient", "near the edge"),
         ("boundary=clamp", "bounded sufficient", "boundary rule"),
         ("boundary=wrap", "bounded necessary", "boundary rule"),
         ("v_max=0.1", "bounded sufficient", "velocity limit"),
@@ -76,6 +77,17 @@ fn an_experiment_that_could_not_come_out_the_other_way_cannot_tell() {
         assert_contains(&finding["reason"], &[reason]);
         assert_contains(&summary, &[&format!("Cannot tell: {}", finding["reason"])]);
     }
+}
+
+#[test]
+fn cells_that_are_no_fair_test_rank_no_bounds() {
+    let sandbox = Sandbox::with(
+        "watch_fate = true\n[[algorithm]]\nname = 'pso'\nomega = [0.95, 1.05, 1.1]\nphi = [0.5, 1.5]
+        [[landscape]]\nname = 'sphere'\ndims = 1",
+    );
+    // In a hundred iterations Luo's bound would come first.
+    assert_contains(&sandbox.ok("run e.toml --set iterations=100"), &["No bound can be ranked"]);
+    assert_contains(&sandbox.ok("run e.toml --set iterations=4000"), &["predicted by order2"]);
 }
 
 /// A cell, as its runs' last spreads and best values show it.
