@@ -57,10 +57,15 @@ fn doubts(analysis: &Analysis) -> Vec<String> {
         ));
     }
     if !mostly_outside.is_empty() {
+        let mut entries = analysis.plan.experiment.algorithms.iter();
+        let fix = if entries.any(|entry| entry.algorithm.parameter("boundary").is_some()) {
+            "A `boundary` rule such as \"reflect\" keeps them in; "
+        } else {
+            ""
+        };
         cautions.push(format!(
             "Most points fell outside the domain in {}. They score +∞ and teach a swarm nothing, \
-             so it can stall. A `boundary` rule such as \"reflect\" keeps them in; cells.csv has \
-             each `outside_share`.",
+             so it can stall. {fix}cells.csv has each `outside_share`.",
             some_of(mostly_outside.iter().map(cells))
         ));
     }
