@@ -95,6 +95,11 @@ pub fn variants(analysis: &Analysis, control: &Control) -> Result<Vec<Variant>> 
     Ok(variants)
 }
 
+/// A place in the model's space, as a key that can be hashed.
+pub(crate) fn bits(at: &[f64]) -> Vec<u64> {
+    at.iter().map(|value| value.to_bits()).collect()
+}
+
 /// A region may be a simulation, so each setting is asked about once.
 #[derive(Default)]
 struct Sites(HashMap<String, HashMap<Vec<u64>, Arc<Site>>>);
@@ -107,7 +112,6 @@ impl Sites {
         points: Vec<Vec<f64>>,
         control: &Control,
     ) -> Result<Vec<Arc<Site>>> {
-        let bits = |at: &Vec<f64>| at.iter().map(|value| value.to_bits()).collect_vec();
         let known = self.0.entry(algorithm.name.clone()).or_default();
         let new =
             points.iter().filter(|at| !known.contains_key(&bits(at))).unique_by(|at| bits(at));

@@ -14,7 +14,7 @@ use stability::{
 };
 use swarm_core::{Parameter, Value};
 
-use crate::bounds::{Point, Pool, Variant};
+use crate::bounds::{Point, Pool, Variant, bits};
 use crate::plane::Plane;
 use crate::rows::Row;
 use crate::statistics::{quantile, sorted};
@@ -114,7 +114,6 @@ impl Evidence {
             |variant: &&Variant| variant.points.binary_search_by_key(&first, |p| p.cell).is_ok();
         let Some(variant) = variants.iter().find(has_first) else { return Ok(None) };
 
-        let bits = |at: &[f64]| at.iter().map(|value| value.to_bits()).collect_vec();
         let own = variant.points.iter().filter(|point| (first..=last).contains(&point.cell));
         let points: HashMap<_, Vec<&Point>> = own.into_group_map_by(|point| bits(&point.site.at));
         let site = |(&y, &x): (&f64, &f64)| {

@@ -78,29 +78,25 @@ fn iterations(point: &Point, analysis: &Analysis) -> u64 {
     limits.last_iteration(analysis.cells[point.cell].population)
 }
 
-/// What would keep this cell from diverging, whatever its setting's stability.
-fn doubt_of_design(point: &Point, analysis: &Analysis) -> Option<Doubt> {
-    let is_short = iterations(point, analysis) < LEAST_ITERATIONS;
-    point.restraint.map(Doubt::Restrained).or(is_short.then_some(Doubt::ShortBudget))
-}
-
 /// Why runs of this cell that ended bounded do not show that its setting is.
 pub(crate) fn doubt_of_bounded(
     point: &Point,
     model: &dyn Model,
     analysis: &Analysis,
 ) -> Option<Doubt> {
+    if let Some(restraint) = point.restraint {
+        return Some(Doubt::Restrained(restraint));
+    }
+    let iterations = iterations(point, analysis);
+    if iterations < LEAST_ITERATIONS {
+        return Some(Doubt::ShortBudget);
+    }
     let at = &point.site.at;
-    let is_slow = || {
-        let growth = model.exponent(at) * iterations(point, analysis) as f64;
-        // Twice the time that a typical path takes to the threshold leaves room for slower ones.
-        // Where it shrinks, the worst of many coordinates can still get there, in about that time.
-        growth.abs() < 2.0 * DIVERGED_ABOVE.ln()
-    };
+    // Twice the time that a typical path takes to the threshold leaves room for slower ones.
+    // Where it shrinks, the worst of many coordinates can still get there, in about that time.
+    let is_slow = || (model.exponent(at) * iterations as f64).abs() < 2.0 * DIVERGED_ABOVE.ln();
     let any_bounded = analysis.cells[point.cell].minima().bounded() > 0;
-    doubt_of_design(point, analysis).or_else(|| {
-        (any_bounded && model.order2_radius(at) >= 1.0 && is_slow()).then_some(Doubt::NearTheEdge)
-    })
+    (any_bounded && model.order2_radius(at) >= 1.0 && is_slow()).then_some(Doubt::NearTheEdge)
 }
 
 impl<'a> Judge<'a> {
