@@ -26,6 +26,7 @@ pub mod pso;
 pub mod random;
 mod start;
 mod task;
+mod topology;
 
 use std::sync::{Arc, LazyLock};
 

@@ -9,7 +9,6 @@
 
 mod foresight;
 mod swarm;
-mod topology;
 
 use std::sync::{Arc, LazyLock};
 
@@ -20,7 +19,7 @@ use stability::FrozenParticle;
 use strum::VariantNames;
 
 pub(crate) use self::swarm::Swarm;
-pub use self::topology::Topology;
+pub use crate::topology::Topology;
 use crate::{
     Algorithm, Alias, Boundary, Kind, Optimiser, Parameter, Restraint, Search, Setting, Task,
     Value, VelocityAtWall, VelocityInit,

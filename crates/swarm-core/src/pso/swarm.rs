@@ -4,9 +4,9 @@ use landscape::{Batch, Fault, Layout, dispatch_on};
 use lanes::prelude::*;
 use lanes::{Seed, Streams, Xoshiro};
 
-use super::topology::Informants;
 use super::{Pso, Weights};
 use crate::boundary::Confiner;
+use crate::topology::Informants;
 use crate::{Evaluator, Foresight, Init, Search, Task, start};
 
 /// Lanes of the widest vector.

@@ -37,7 +37,7 @@ enum Links {
 }
 
 /// For each particle, the best of its neighbourhood.
-pub(super) struct Informants {
+pub(crate) struct Informants {
     links: Links,
     /// Where each particle's own best starts in the batch of them.
     own_starts: Vec<u32>,
