@@ -1,8 +1,8 @@
 //! Makes runs of a fixed length with no early stop, for `scripts/race` to time.
 //!
-//! Usage: `updates EXPERIMENT-TEXT`. Prints the coordinate updates made.
+//! Usage: `updates EXPERIMENT-TEXT [SIMD]`. Prints the coordinate updates made.
 
-use lanes::Seed;
+use lanes::{Seed, SimdChoice};
 use swarm_core::Task;
 use sweep::experiment::Source;
 use sweep::{Control, Job};
@@ -16,7 +16,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     )?;
     let cell = job.engine.ready(0);
     let objective = job.engine.objective(0).ok_or("give a landscape")?;
+    let choice: SimdChoice =
+        std::env::args().nth(2).map_or(Ok(SimdChoice::Auto), |name| name.parse())?;
     let task = Task {
+        level: choice.level().ok_or("this CPU lacks that")?,
         early_stop: false,
         evaluations: cell.limits.evaluations,
         ..Task::new(&*objective.landscape, &objective.domain, cell.limits.iterations)

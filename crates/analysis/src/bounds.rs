@@ -19,8 +19,8 @@ use crate::{Analysis, Minima, row};
 pub struct Site {
     /// A value for each of the model's keys.
     pub at: Vec<f64>,
-    /// For each of its regions.
-    pub inside: Vec<bool>,
+    /// For each of its regions; None where the theory has no answer.
+    pub inside: Vec<Option<bool>>,
 }
 
 #[derive(Clone, Debug)]
@@ -56,21 +56,24 @@ pub fn variants(analysis: &Analysis, control: &Control) -> Result<Vec<Variant>> 
     for (index, entry) in plan.experiment.algorithms.iter().enumerate() {
         let algorithm = &entry.algorithm;
         let Some(model) = &algorithm.stability else { continue };
+        let defaults = algorithm.defaults();
         let is_swept = entry.swept().any(|(key, _)| algorithm.bears_on_stability(key));
         let points = (0..entry.settings()).map(|at| entry.setting(at).model_point());
-        let sites = sites.find(algorithm, &**model, points.collect(), control)?;
+        let sites = sites.find(model, points.collect(), control)?;
         for (offset, site) in sites.into_iter().enumerate() {
             let setting = entry.setting(offset);
             let options = setting.iter().filter(|(parameter, value)| {
-                !algorithm.bears_on_stability(parameter.key) && parameter.default != *value
+                !algorithm.bears_on_stability(parameter.key)
+                    && defaults.get(parameter.key) != Some(*value)
             });
             let options = options.map(|(parameter, value)| (*parameter, value)).collect_vec();
             let text = options
                 .iter()
                 .map(|(parameter, value)| format!("{}={value}", parameter.key))
                 .join(" ");
-            let position =
-                *positions.entry((&algorithm.name, text, is_swept)).or_insert(variants.len());
+            let position = *positions
+                .entry((&algorithm.name, address(model), text, is_swept))
+                .or_insert(variants.len());
             if position == variants.len() {
                 variants.push(Variant {
                     algorithm: algorithm.clone(),
@@ -100,19 +103,23 @@ pub(crate) fn bits(at: &[f64]) -> Vec<u64> {
     at.iter().map(|value| value.to_bits()).collect()
 }
 
+/// Tells models apart. Entries that can share one do.
+pub(crate) fn address(model: &Arc<dyn Model>) -> usize {
+    Arc::as_ptr(model).addr()
+}
+
 /// A region may be a simulation, so each setting is asked about once.
 #[derive(Default)]
-struct Sites(HashMap<String, HashMap<Vec<u64>, Arc<Site>>>);
+struct Sites(HashMap<usize, HashMap<Vec<u64>, Arc<Site>>>);
 
 impl Sites {
     fn find(
         &mut self,
-        algorithm: &Algorithm,
-        model: &dyn Model,
+        model: &Arc<dyn Model>,
         points: Vec<Vec<f64>>,
         control: &Control,
     ) -> Result<Vec<Arc<Site>>> {
-        let known = self.0.entry(algorithm.name.clone()).or_default();
+        let known = self.0.entry(address(model)).or_default();
         let new =
             points.iter().filter(|at| !known.contains_key(&bits(at))).unique_by(|at| bits(at));
         let regions = model.regions().len();
@@ -128,6 +135,11 @@ impl Sites {
 }
 
 impl Variant {
+    /// Whether the theory puts any of its settings inside a region or outside it.
+    pub fn has_sides(&self, region: usize) -> bool {
+        self.points.iter().any(|point| point.site.inside[region].is_some())
+    }
+
     /// Its points on each problem.
     pub fn by_problem(&self, analysis: &Analysis) -> Vec<(usize, Vec<&Point>)> {
         let problem = |point: &&Point| analysis.plan.block_of(point.cell).problem;
@@ -185,8 +197,11 @@ impl Score {
     ) -> Self {
         let mut score = Self::default();
         for point in points {
-            let side =
-                if point.site.inside[region] { &mut score.inside } else { &mut score.outside };
+            let side = match point.site.inside[region] {
+                Some(true) => &mut score.inside,
+                Some(false) => &mut score.outside,
+                None => continue,
+            };
             side.add(analysis.cells[point.cell].minima());
         }
         score
@@ -204,7 +219,7 @@ impl Score {
     }
 }
 
-/// The keys that any entry with a model sweeps, and that the model does not read.
+/// The keys that any entry with a model sweeps, and that its model does not read.
 pub fn other_swept_keys(analysis: &Analysis) -> Vec<&'static str> {
     let mut keys = Vec::new();
     for entry in &analysis.plan.experiment.algorithms {
@@ -218,9 +233,10 @@ pub fn other_swept_keys(analysis: &Analysis) -> Vec<&'static str> {
     keys.into_iter().unique().collect()
 }
 
-/// A column for each of `keys`.
+/// A column for each of `keys`, which is empty where the cell's own model reads the key.
 pub fn key_columns(cell: &Cell<'_>, keys: &[&'static str]) -> Row {
-    keys.iter().map(|&key| (key.into(), cell.value(key).into())).collect()
+    let value = |key| cell.value(key).filter(|_| !cell.entry.algorithm.bears_on_stability(key));
+    keys.iter().map(|&key| (key.into(), value(key).into())).collect()
 }
 
 /// The rows of `bounds.csv`: one for each region and map that has runs.

@@ -1,43 +1,40 @@
-//! Theory on a grid of standard particles: Luo's continuous model and the frozen discrete particle,
-//! each both exact and simulated, beside what the real swarms did.
+//! Theory on a grid of settings: the frozen member, both exact and simulated, and for standard PSO
+//! also Luo's continuous model, beside what the real swarms did.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use engine::experiment::AlgorithmEntry;
 use engine::{Control, Result};
 use itertools::Itertools;
 use lanes::Seed;
 use rayon::prelude::*;
-use stability::luo::Model;
-use stability::{
-    EDGE, Effort, Estimate, Setting, measure_order2_radius, order1_radius, order2_radius,
-};
+use stability::{Basis, Effort, Estimate, Model, Radii, Shape};
 use swarm_core::{Parameter, Value};
 
-use crate::bounds::{Point, Pool, Variant, bits};
+use crate::bounds::{self, Point, Pool, Variant, bits};
+use crate::luo::Luo;
 use crate::plane::Plane;
-use crate::rows::Row;
+use crate::rows::{Field, Row};
 use crate::statistics::{quantile, sorted};
 use crate::verdict::doubt_of_bounded;
 use crate::{Analysis, row};
 
-/// A finer grid is thinned to about this many values an axis.
+/// A finer grid is thinned to about this many values an axis, and a finer line to this many.
 const MOST_VALUES: usize = 50;
-/// A variance that grows by more than this from the middle third of a simulation to the last has
-/// not settled. Growth without damping, the slowest there is, gives 5/3.
-const STILL_GROWING: f64 = 4.0 / 3.0;
+const MOST_VALUES_ON_A_LINE: usize = 400;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Site {
-    pub setting: Setting,
-    pub printed_cubic_stable: bool,
-    pub correct_cubic_stable: bool,
-    /// The variance of ξ by the moment equations and by the SDE; infinite if it does not settle.
-    pub moment_variance: f64,
-    pub sde_variance: Estimate,
-    pub order1_radius: f64,
-    pub order2_radius: f64,
+    /// A value for each of the model's keys.
+    pub at: Vec<f64>,
+    /// Only on a grid of standard particles.
+    pub luo: Option<Luo>,
+    pub radii: Radii,
     pub measured_radius: Estimate,
+    pub exponent: Estimate,
+    /// Whether the mean, the mean square and a typical path converge, if the theory says.
+    pub converges: [Option<bool>; 3],
     pub swarms: Swarms,
 }
 
@@ -75,7 +72,8 @@ pub struct Evidence {
     /// The entry's label, with its options.
     pub label: String,
     pub plane: Plane,
-    pub axes: [Axis; 2],
+    /// One or two.
+    pub axes: Vec<Axis>,
     /// Along x first.
     pub sites: Vec<Site>,
 }
@@ -96,7 +94,8 @@ impl Errors {
 }
 
 impl Evidence {
-    /// For an entry that is a grid over two keys of its model, at the first value of every other.
+    /// For an entry that sweeps one or two keys of its model, at the first value of every other.
+    /// None if the theory says nothing of any of them.
     pub fn of(
         algorithm: usize,
         variants: &[Variant],
@@ -105,145 +104,142 @@ impl Evidence {
     ) -> Result<Option<Self>> {
         let plan = &analysis.plan;
         let entry = &plan.experiment.algorithms[algorithm];
-        let Some(axes) = axes(entry) else { return Ok(None) };
-        let keys = axes.each_ref().map(|axis| axis.parameter.key);
+        let axes = axes(entry);
+        let keys = [0, 1].map(|side| axes.get(side).map_or("", |axis| axis.parameter.key));
         let Some(plane) = Plane::of(entry, &entry.setting(0), keys) else { return Ok(None) };
         let cells = plan.blocks_of(algorithm).iter().flat_map(|block| block.cells.clone());
         let (first, last) = cells.minmax().into_option().unwrap_or_default();
         let has_first =
             |variant: &&Variant| variant.points.binary_search_by_key(&first, |p| p.cell).is_ok();
         let Some(variant) = variants.iter().find(has_first) else { return Ok(None) };
-
         let own = variant.points.iter().filter(|point| (first..=last).contains(&point.cell));
         let points: HashMap<_, Vec<&Point>> = own.into_group_map_by(|point| bits(&point.site.at));
+
         let site = |(&y, &x): (&f64, &f64)| {
             control.check()?;
-            let at = plane.point([x, y]);
+            let points = &points[&bits(&plane.point([x, y]))];
             let mut swarms = Swarms::default();
-            for point in &points[&bits(&at)] {
+            for point in points {
                 let cell = analysis.cells[point.cell].minima();
                 swarms.pool.add(cell);
                 if doubt_of_bounded(point, &*plane.model, analysis).is_none() {
                     swarms.shown_bounded += cell.bounded();
                 }
             }
-            Ok(plane
-                .model
-                .particle(&at)
-                .map(|setting| Site::new(setting, plan.experiment.seed, swarms)))
+            Ok(Site::new(&points[0].site, variant, axes.len() == 2, plan.experiment.seed, swarms))
         };
-        let grid = axes[1].values.iter().cartesian_product(&axes[0].values).collect_vec();
-        let sites: Option<Vec<Site>> = grid.into_par_iter().map(site).collect::<Result<_>>()?;
+        let ys = axes.get(1).map_or(&[0.0][..], |axis| &axis.values);
+        let grid = ys.iter().cartesian_product(&axes[0].values).collect_vec();
+        let sites: Vec<Site> = grid.into_par_iter().map(site).collect::<Result<_>>()?;
         let options =
             variant.options.iter().map(|(parameter, value)| format!("{} = {value}", parameter.key));
         let label = [entry.label.clone()].into_iter().chain(options).join(", ");
-        Ok(sites.map(|sites| Self { label, plane, axes, sites }))
+        let says_anything = sites.iter().any(|site| site.radii.are_informative());
+        Ok(says_anything.then_some(Self { label, plane, axes, sites }))
     }
 
-    /// Where the correct cubic is stable and the printed one is not.
-    pub fn disputed(&self) -> impl Iterator<Item = &Site> + Clone {
-        self.sites.iter().filter(|site| site.correct_cubic_stable && !site.printed_cubic_stable)
+    /// Empty unless it is a grid of standard particles.
+    pub fn of_luo(&self) -> impl Iterator<Item = &Luo> + Clone {
+        self.sites.iter().filter_map(|site| site.luo.as_ref())
     }
 
     /// Of the SDE's variance, against D/(aφ).
     pub fn variance_errors(&self) -> Errors {
-        let pair = |site: &Site| {
-            Some([site.sde_variance.value, Model::new(site.setting).stationary_variance()?])
-        };
-        Errors::of(self.sites.iter().filter_map(pair))
+        Errors::of(self.of_luo().filter_map(Luo::variances))
+    }
+
+    /// Those whose radius is known other than by measuring it.
+    pub fn linear_sites(&self) -> impl Iterator<Item = &Site> + Clone {
+        self.sites
+            .iter()
+            .filter(|site| site.radii.shape == Shape::Linear && site.radii.order2.value.is_finite())
     }
 
     pub fn radius_errors(&self) -> Errors {
-        Errors::of(self.sites.iter().map(|site| [site.measured_radius.value, site.order2_radius]))
+        Errors::of(
+            self.linear_sites().map(|site| [site.measured_radius.value, site.radii.order2.value]),
+        )
     }
 
-    /// The share of settings whose measured and exact radii lie on the same side of 1.
+    /// The share of the linear settings whose measured and exact radii lie on the same side of 1.
     pub fn radius_agreement(&self) -> f64 {
-        let agrees = |site: &&Site| site.measured_is_stable() == site.order2_is_stable();
-        self.sites.iter().filter(agrees).count() as f64 / self.sites.len() as f64
+        let agrees = |site: &&Site| {
+            site.measured_is_stable() == (site.radii.order2.is_below(1.0) == Some(true))
+        };
+        self.linear_sites().filter(agrees).count() as f64 / self.linear_sites().count() as f64
     }
 
-    /// Its rows of `theory.csv`.
-    pub fn rows(&self) -> impl Iterator<Item = Row> {
-        self.sites.iter().map(|site| {
-            row![
-                "algorithm" => &self.label,
-                "omega" => site.setting.omega,
-                "phi" => site.setting.phi(),
-                "c1" => site.setting.c1,
-                "c2" => site.setting.c2,
-                "printed_cubic_stable" => site.printed_cubic_stable,
-                "correct_cubic_stable" => site.correct_cubic_stable,
-                "moment_variance" => site.moment_variance,
-                "sde_variance" => site.sde_variance.value,
-                "sde_variance_se" => site.sde_variance.standard_error,
-                "order1_radius" => site.order1_radius,
-                "order2_radius" => site.order2_radius,
-                "measured_order2_radius" => site.measured_radius.value,
-                "measured_order2_radius_se" => site.measured_radius.standard_error,
-                "diverged_share" => site.swarms.pool.diverged_rate(),
-                "success_share" => site.swarms.pool.success_rate(),
-            ]
-        })
+    /// The columns of `theory.csv` that not every grid has.
+    fn own_columns(&self, site: &Site) -> Row {
+        let keys = self.plane.model.keys().iter().zip(&site.at);
+        let keys = keys.map(|(&key, &value)| (key.into(), value.into()));
+        site.luo.iter().flat_map(Luo::columns).chain(keys).collect()
     }
 }
 
-/// The two swept keys of the model that have the most values, thinned. None if anything is drawn.
-fn axes(entry: &engine::experiment::AlgorithmEntry) -> Option<[Axis; 2]> {
+/// The rows of `theory.csv`.
+pub fn rows(grids: &[Evidence]) -> impl Iterator<Item = Row> {
+    let firsts = grids.iter().flat_map(|grid| grid.own_columns(&grid.sites[0]));
+    let names = firsts.map(|(name, _)| name).unique().collect_vec();
+    let sites = grids.iter().flat_map(|grid| grid.sites.iter().map(move |site| (grid, site)));
+    sites.map(move |(grid, site)| {
+        let own = grid.own_columns(site);
+        let field =
+            |name| own.iter().find(|own| own.0 == name).map_or(Field::EMPTY, |own| own.1.clone());
+        let mut row = row!["algorithm" => &grid.label];
+        row.extend(names.iter().map(|name| (name.clone(), field(name.clone()))));
+        row.extend(row![
+            "order1_radius" => site.radii.order1.value,
+            "order2_radius" => site.radii.order2.value,
+            "measured_order2_radius" => site.measured_radius.value,
+            "measured_order2_radius_se" => site.measured_radius.standard_error,
+            "diverged_share" => site.swarms.pool.diverged_rate(),
+            "success_share" => site.swarms.pool.success_rate(),
+            "lyapunov_exponent" => site.exponent.value,
+            "lyapunov_exponent_se" => site.exponent.standard_error,
+        ]);
+        row
+    })
+}
+
+/// The one or two swept keys of the model that have the most values, thinned. There are none if
+/// anything is drawn.
+fn axes(entry: &AlgorithmEntry) -> Vec<Axis> {
     let algorithm = &entry.algorithm;
-    let swept = entry.swept().filter(|(key, _)| algorithm.bears_on_stability(key)).enumerate();
+    let is_axis = |key: &str| entry.samples.is_none() && algorithm.bears_on_stability(key);
+    let swept = entry.swept().filter(|(key, _)| is_axis(key)).enumerate();
     let longest = swept.sorted_by_key(|(_, (_, values))| Reverse(values.listed().len())).take(2);
+    let most = if longest.len() == 1 { MOST_VALUES_ON_A_LINE } else { MOST_VALUES };
     let axes = longest.sorted_by_key(|&(at, _)| at).filter_map(|(_, (key, values))| {
-        let stride = values.listed().len().div_ceil(MOST_VALUES).max(1);
+        let stride = values.listed().len().div_ceil(most).max(1);
         let values = values.listed().iter().step_by(stride).copied().filter_map(Value::number);
         Some(Axis { parameter: *algorithm.parameter(key)?, values: values.collect() })
     });
-    axes.collect_array().filter(|_| entry.samples.is_none())
+    axes.collect()
 }
 
 impl Site {
-    fn new(setting: Setting, seed: u64, swarms: Swarms) -> Self {
-        let seed = setting.to_bits().into_iter().fold(Seed(seed).named("theory"), Seed::child);
-        let model = Model::new(setting);
-        let duration = model.settling_time();
-        let [middle, last] = [0.5, 5.0 / 6.0].map(|share| model.moments(share * duration)[0]);
-        let simulation = model.simulate(duration, Effort::Map, seed.child(0));
-        let third = simulation.course.len() / 3;
-        let variances = simulation.course.iter().rev().map(|point| point[1]);
-        let last_third: f64 = variances.clone().take(third).sum();
-        let middle_third: f64 = variances.skip(third).take(third).sum();
-        let unsettled = Estimate { value: f64::INFINITY, standard_error: f64::NAN };
+    fn new(
+        site: &bounds::Site,
+        variant: &Variant,
+        is_on_a_grid: bool,
+        seed: u64,
+        swarms: Swarms,
+    ) -> Self {
+        let (at, model): (_, &dyn Model) = (&site.at, &*variant.model);
+        let seed = bits(at).into_iter().fold(Seed(seed).named("theory"), Seed::child);
+        let inside =
+            |basis| site.inside[variant.regions.iter().position(|own| own.basis == basis)?];
+        let particle = model.particle(at).filter(|_| is_on_a_grid);
         Self {
-            setting,
-            printed_cubic_stable: model.printed_cubic().is_stable(),
-            correct_cubic_stable: model.correct_cubic().is_stable(),
-            moment_variance: if last < STILL_GROWING * middle { last } else { f64::INFINITY },
-            sde_variance: if last_third < STILL_GROWING * middle_third {
-                simulation.variance
-            } else {
-                unsettled
-            },
-            order1_radius: order1_radius(setting),
-            order2_radius: order2_radius(setting),
-            measured_radius: measure_order2_radius(setting, Effort::Map, seed.child(1)),
+            at: at.clone(),
+            luo: particle.map(|setting| Luo::of(setting, seed.child(0))),
+            radii: model.radii(at, Effort::Map),
+            measured_radius: model.measure(at, Effort::Map, seed.child(1)),
+            exponent: model.exponent(at, Effort::Map),
+            converges: [Basis::Mean, Basis::MeanSquare, Basis::TypicalPath].map(inside),
             swarms,
         }
-    }
-
-    pub fn moments_settle(&self) -> bool {
-        self.moment_variance.is_finite()
-    }
-
-    pub fn sde_settles(&self) -> bool {
-        self.sde_variance.value.is_finite()
-    }
-
-    pub fn order1_is_stable(&self) -> bool {
-        self.order1_radius < 1.0 - EDGE
-    }
-
-    pub fn order2_is_stable(&self) -> bool {
-        self.order2_radius < 1.0 - EDGE
     }
 
     pub fn measured_is_stable(&self) -> bool {

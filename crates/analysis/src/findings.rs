@@ -5,19 +5,22 @@ use engine::{Control, Result};
 use crate::Analysis;
 use crate::bounds::{self, Variant};
 use crate::comparison::Comparison;
-use crate::evidence::Evidence;
+use crate::evidence::{self, Evidence};
 use crate::published::Reproduction;
 use crate::rows::Row;
+use crate::rules::Rules;
 use crate::verdict::{Verdict, verdicts};
 
-/// The theory is the same for every variant, so later grids would add little.
-const MOST_GRIDS: usize = 3;
+/// The theory is the same for every variant of an algorithm, so later grids would add little.
+const MOST_GRIDS_OF_A_MODEL: usize = 3;
+const MOST_GRIDS: usize = 12;
 
 #[derive(Clone, Default)]
 pub struct Findings {
     pub variants: Vec<Variant>,
     pub verdicts: Vec<Verdict>,
     pub evidence: Vec<Evidence>,
+    pub rules: Rules,
     pub comparison: Option<Comparison>,
     pub reproductions: Vec<Reproduction>,
 }
@@ -50,9 +53,12 @@ impl Findings {
     pub fn of(analysis: &Analysis, control: &Control) -> Result<Self> {
         let experiment = &analysis.plan.experiment;
         let variants = bounds::variants(analysis, control)?;
-        let mut evidence = Vec::new();
-        for algorithm in 0..experiment.algorithms.len() {
-            if evidence.len() < MOST_GRIDS {
+        let mut evidence: Vec<Evidence> = Vec::new();
+        for (algorithm, entry) in experiment.algorithms.iter().enumerate() {
+            let model = entry.algorithm.stability.as_ref().map(bounds::address);
+            let alike =
+                evidence.iter().filter(|grid| Some(bounds::address(&grid.plane.model)) == model);
+            if alike.count() < MOST_GRIDS_OF_A_MODEL && evidence.len() < MOST_GRIDS {
                 evidence.extend(Evidence::of(algorithm, &variants, analysis, control)?);
             }
         }
@@ -61,6 +67,7 @@ impl Findings {
             verdicts: verdicts(&variants, analysis),
             variants,
             evidence,
+            rules: Rules::of(analysis, control)?,
             comparison: Comparison::of(analysis),
             reproductions: published
                 .filter_map(|table| Reproduction::of(table, analysis))
@@ -73,7 +80,7 @@ impl Findings {
         let has_curves = analysis.plan.experiment.curves;
         let tables = [
             Table::new("bounds.csv", || bounds::rows(&self.variants, analysis)),
-            Table::new("theory.csv", || self.evidence.iter().flat_map(Evidence::rows)),
+            Table::new("theory.csv", || evidence::rows(&self.evidence)),
             Table::new("comparison.csv", || self.comparison.iter().flat_map(|c| c.rows(analysis))),
             Table::new("published.csv", || {
                 self.reproductions.iter().flat_map(|r| r.rows(analysis))

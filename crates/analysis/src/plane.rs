@@ -26,18 +26,18 @@ impl PartialEq for Plane {
 
 impl Plane {
     /// The plane of two keys through one of an entry's settings. None unless the stability model
-    /// reads both, and no other key that it reads is drawn.
+    /// reads one or both, and no other key that it reads is drawn.
     pub fn of(entry: &AlgorithmEntry, through: &Setting, keys: [&str; 2]) -> Option<Self> {
         let algorithm = &entry.algorithm;
         let model = algorithm.stability.clone()?;
         let mut others = entry.parameters.iter().filter(|(key, _)| !keys.contains(key));
-        if !keys.iter().all(|key| algorithm.bears_on_stability(key))
+        if !keys.iter().any(|key| algorithm.bears_on_stability(key))
             || others.any(|(key, values)| algorithm.bears_on_stability(key) && values.is_drawn())
         {
             return None;
         }
         let moved = keys.map(|key| {
-            let sets = algorithm.alias(key).map_or(&[key][..], |alias| alias.sets).to_vec();
+            let sets = algorithm.meant_by(key);
             (0..model.keys().len()).filter(|&at| sets.contains(&model.keys()[at])).collect()
         });
         let plane = Self { model, rest: through.model_point(), moved };
@@ -53,15 +53,31 @@ impl Plane {
         point
     }
 
-    /// Whether an axis sets a [pull](Model::pulls).
-    pub fn is_pull(&self, axis: usize) -> bool {
-        self.moved[axis].iter().all(|&at| self.model.pulls().contains(&self.model.keys()[at]))
+    /// Whether the model reads what an axis sets.
+    pub fn matters(&self, axis: usize) -> bool {
+        !self.moved[axis].is_empty()
+    }
+
+    /// Where a region's edge crosses the line from one point to another, on whose ends its margin
+    /// differs in sign.
+    pub fn crossing(&self, region: usize, [mut from, mut to]: [[f64; 2]; 2]) -> [f64; 2] {
+        const HALVINGS: usize = 5;
+        let is_inside = |at| self.model.margin(region, &self.point(at)) > 0.0;
+        let middle =
+            |from: [f64; 2], to: [f64; 2]| [0, 1].map(|axis| from[axis].midpoint(to[axis]));
+        let side = is_inside(from);
+        for _ in 0..HALVINGS {
+            let half = middle(from, to);
+            if is_inside(half) == side { from = half } else { to = half }
+        }
+        middle(from, to)
     }
 
     /// A region's [margin](Model::margin) on a grid, along x first.
     pub fn margins(&self, region: usize, xs: &[f64], ys: &[f64]) -> Vec<f64> {
-        let row =
-            |&y: &f64| xs.iter().map(move |&x| self.model.margin(region, &self.point([x, y])));
-        ys.par_iter().flat_map_iter(row).collect()
+        let margin = |at: usize| {
+            self.model.margin(region, &self.point([xs[at % xs.len()], ys[at / xs.len()]]))
+        };
+        (0..xs.len() * ys.len()).into_par_iter().map(margin).collect()
     }
 }

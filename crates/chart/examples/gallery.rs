@@ -48,7 +48,7 @@ fn map(title: &str, count: u32, height: fn(f64, f64) -> f64) -> Panel {
     let overlays = (0..7).map(|style| {
         let curve = xs.iter().map(|&x| [x, 0.5 * (1 + style) as f64 * (1.3 - (x - 0.2).powi(2))]);
         let label = format!("curve {style}: φ > ¾(1 − ω)");
-        Overlay { label, style, paths: vec![curve.collect()] }.into()
+        Overlay { label, style, paths: vec![curve.collect()], ..Overlay::default() }.into()
     });
     let mut layers: Vec<Layer> = overlays.collect();
     layers.push(Cells { xs, ys, values, ..Cells::default() }.into());

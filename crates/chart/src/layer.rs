@@ -70,9 +70,11 @@ pub struct Style {
 #[derive(Clone, Debug, Default)]
 pub struct Overlay {
     pub label: String,
-    /// Styles 0 to 6 differ in grey print too; 0 and 1 stand out most.
+    /// Styles 0 to 7 differ in grey print too; 0, 1 and 7 stand out most.
     pub style: usize,
     pub paths: Vec<Polyline>,
+    /// The x of each line from the bottom of the panel to its top.
+    pub verticals: Vec<f64>,
 }
 
 /// Box plots, one for each category. Several such layers stand side by side.

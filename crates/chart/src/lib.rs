@@ -15,7 +15,7 @@
 //!     y: Axis::linear("φ"),
 //!     layers: vec![
 //!         Cells { xs, ys, values, ..Cells::default() }.into(),
-//!         Overlay { label: "one half".into(), style: 0, paths }.into(),
+//!         Overlay { label: "one half".into(), style: 0, paths, ..Overlay::default() }.into(),
 //!     ],
 //!     ..Panel::default()
 //! };

@@ -72,7 +72,8 @@ impl Pen {
             (WHITE, 2.0, "0.1 6", INK),
             ([0x8f, 0xe3, 0xff], 1.5, "3.5 6", INK),
             ([0xb5, 0x17, 0x9e], 1.6, "10 5.5 0.1 5.5 0.1 5.5", WHITE),
-        ][style % 7];
+            ([0xe0, 0x1b, 0x1b], 2.2, "8 10", WHITE),
+        ][style % 8];
         Self { colour, width, dashes, halo: Some(halo) }
     }
 }

@@ -75,7 +75,13 @@ impl Maker {
                 let (markers, step) = self.0.random();
                 Line { label, series, style, paths, band, markers, ids, step }.into()
             }
-            3 => Overlay { label, style: series, paths: vec![self.rows()] }.into(),
+            3 => Overlay {
+                label,
+                style: series,
+                paths: vec![self.rows()],
+                verticals: self.rows().into_iter().map(|[x, _]| x).collect(),
+            }
+            .into(),
             4 => Boxes { label, series, summaries: self.rows() }.into(),
             5 => Bars { label, series, values: self.list() }.into(),
             _ => Intervals { label, series, estimates: self.rows() }.into(),

@@ -46,6 +46,8 @@ pub enum Origin {
     /// A file, a study or a calling program.
     Named(Arc<str>),
     Line(Arc<str>, usize),
+    /// Text whose lines are those of a file, from this one on.
+    Lines(Arc<str>, usize),
     /// A change to an experiment, as `KEY=VALUE` or as its key alone.
     Change(Arc<str>),
 }
@@ -74,7 +76,7 @@ impl Mistake {
         let place = match &self.origin {
             Origin::Unknown => String::new(),
             Origin::Named(name) => format!("{name}: "),
-            Origin::Line(file, line) => format!("{file}:{line}: "),
+            Origin::Line(file, line) | Origin::Lines(file, line) => format!("{file}:{line}: "),
             Origin::Change(change) => format!("{} {change}: ", spelling.set),
         };
         match self.switch {
@@ -92,6 +94,14 @@ impl Display for Mistake {
 }
 
 impl Origin {
+    /// That of one line of a text, counted from 1.
+    pub(crate) fn of_line(&self, line: usize) -> Self {
+        match self {
+            Self::Lines(file, first) => Self::Line(file.clone(), first + line - 1),
+            whole => whole.clone(),
+        }
+    }
+
     pub fn error(&self, message: impl Display) -> Error {
         let message = message.to_string();
         Error::Input(Mistake { origin: self.clone(), message, ..Mistake::default() })

@@ -36,7 +36,8 @@ pub fn minimize(
     if dims > MAX_DIMS {
         return Err(Error::input(format!("there are {dims} bounds; give at most {MAX_DIMS}")));
     }
-    limit_population(optimiser.population(dims), dims, budget).map_err(Error::input)?;
+    limit_population(&setting.algorithm, optimiser.population(dims), dims, budget)
+        .map_err(Error::input)?;
     let limits = Limits::of(optimiser.fixed_iterations(dims).map_or(budget, Budget::Iterations));
     // Every box has the draws of run 0 on the unit cube, so that scaling it only scales the run.
     let seed = Seed(seed).named(&setting.identity()).named(&format!("custom {dims} domain=0,1"));

@@ -57,6 +57,8 @@ impl fmt::Debug for Supplied {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Provenance {
     BuiltIn,
+    /// In the experiment, as a rule.
+    Written,
     /// In the calling program.
     Added,
     /// In another program. A results folder describes it, so its runs can be reported.

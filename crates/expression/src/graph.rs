@@ -1,4 +1,4 @@
-//! The operations of a formula, simplified as they are added.
+//! The operations of an expression, simplified as they are added.
 //!
 //! Fusing and sharing operations changes no rounding. Only powers, and cosines of scaled values,
 //! are rewritten in ways that do.
@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use std::f64::consts::{E, PI};
 
 use crate::functions::Function;
-use crate::syntax::Operator;
+use crate::syntax::{Comparison, Operator};
 
-/// A coordinate, from 0, or past those a [`Node`].
+/// An input, from 0, or past those a [`Node`].
 pub type Id = u32;
 
 /// Up to this exponent, whole powers are done by multiplication.
@@ -19,7 +19,9 @@ const LARGEST_MULTIPLIED_POWER: f64 = 64.0;
 const SHARING_WINDOW: usize = 4096;
 
 /// Adding it changes nothing, not even the sign of a zero.
-const NO_OFFSET: f64 = -0.0;
+pub const NO_OFFSET: f64 = -0.0;
+/// A draw can be scaled by these as it is made, with no overflow or underflow on the way.
+const DRAW_SCALES: std::ops::Range<f64> = 1e-200..1e200;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
@@ -29,7 +31,7 @@ pub enum Value {
 
 use Value::{Computed, Known};
 
-/// An operation on values a and b, with constants s and t.
+/// An operation on values a to d, with constants s and t.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)] // A tag of its own is quicker to dispatch on.
 pub enum Op {
@@ -61,6 +63,22 @@ pub enum Op {
     AddSquare,
     /// a²·s + b
     SquareAndAdd,
+    /// a·(b − c)
+    TimesDifference,
+    /// s times the uniform draw in the high, or the low, half of a's bits
+    HighDraw,
+    LowDraw,
+    /// a + r·(c − d), where r is such a draw from b. Most swarms are sums of these.
+    HighPull,
+    LowPull,
+    /// 1 if a < b, a ≤ b or a = b, and otherwise 0
+    Less,
+    AtMost,
+    Equal,
+    /// b if a is not 0, and otherwise c
+    Select,
+    /// a, limited to ±b
+    Limit,
     Call(Function),
 }
 
@@ -82,29 +100,47 @@ pub struct Node {
     pub op: Op,
     pub a: Option<Id>,
     pub b: Option<Id>,
+    pub c: Option<Id>,
+    pub d: Option<Id>,
     pub s: f64,
     pub t: f64,
 }
 
+impl Node {
+    /// With no operands, s = 1 and no offset.
+    fn of(op: Op) -> Self {
+        Self { op, a: None, b: None, c: None, d: None, s: 1.0, t: NO_OFFSET }
+    }
+
+    pub fn operands(&self) -> impl Iterator<Item = Id> + use<> {
+        [self.a, self.b, self.c, self.d].into_iter().flatten()
+    }
+}
+
 /// A node with its constants as bits, which can be hashed.
-type NodeKey = (Op, [Option<Id>; 2], [u64; 2]);
+type NodeKey = (Op, [Option<Id>; 4], [u64; 2]);
 
 pub struct Graph {
-    dims: usize,
+    inputs: usize,
     nodes: Vec<Node>,
     recent: HashMap<NodeKey, Id>,
 }
 
 impl Graph {
-    pub fn new(dims: usize) -> Self {
-        Self { dims, nodes: Vec::new(), recent: HashMap::new() }
+    pub fn new(inputs: usize) -> Self {
+        Self { inputs, nodes: Vec::new(), recent: HashMap::new() }
     }
 
     pub fn len(&self) -> usize {
         self.nodes.len()
     }
 
-    /// The nodes, each after its operands, and the one that is `result`.
+    /// Each comes after its operands.
+    pub fn into_nodes(self) -> Vec<Node> {
+        self.nodes
+    }
+
+    /// The nodes, and the one that is `result`.
     pub fn finish(mut self, result: Value) -> (Vec<Node>, Id) {
         let mut result = self.computed(result);
         if self.node(result).is_none() {
@@ -162,9 +198,54 @@ impl Graph {
             _ => {
                 let b = b.map(|b| self.computed(b));
                 let a = Some(self.computed(a));
-                self.push(Node { op: Op::Call(function), a, b, s: 1.0, t: NO_OFFSET })
+                self.push(Node { a, b, ..Node::of(Op::Call(function)) })
             }
         })
+    }
+
+    /// The `number`th uniform draw, of those that `bits` holds two of.
+    pub fn draw(&mut self, bits: Id, number: usize) -> Value {
+        Computed(self.unary([Op::HighDraw, Op::LowDraw][number % 2], bits, 1.0))
+    }
+
+    pub fn compare(&mut self, comparison: Comparison, a: Value, b: Value) -> Value {
+        let op = match comparison {
+            Comparison::Less => Op::Less,
+            Comparison::AtMost => Op::AtMost,
+            Comparison::Equal => Op::Equal,
+            Comparison::Greater => return self.compare(Comparison::Less, b, a),
+            Comparison::AtLeast => return self.compare(Comparison::AtMost, b, a),
+            Comparison::Unequal => {
+                let equal = self.compare(Comparison::Equal, a, b);
+                return self.not(equal);
+            }
+        };
+        if let (Known(a), Known(b)) = (a, b) {
+            let holds = (op != Op::Equal && a < b) || (op != Op::Less && a == b);
+            return Known(f64::from(u8::from(holds)));
+        }
+        let (a, b) = (self.computed(a), self.computed(b));
+        Computed(self.binary(op, a, b, 1.0))
+    }
+
+    pub fn not(&mut self, condition: Value) -> Value {
+        self.combine(Operator::Subtract, Known(1.0), condition)
+    }
+
+    pub fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
+        match condition {
+            Known(0.0) => otherwise,
+            Known(_) => then,
+            Computed(a) => {
+                let (b, c) = (Some(self.computed(then)), Some(self.computed(otherwise)));
+                Computed(self.push(Node { a: Some(a), b, c, ..Node::of(Op::Select) }))
+            }
+        }
+    }
+
+    pub fn limit(&mut self, value: Value, limit: Id) -> Value {
+        let value = self.computed(value);
+        Computed(self.binary(Op::Limit, value, limit, 1.0))
     }
 
     fn power(&mut self, a: Id, exponent: u32) -> Id {
@@ -177,13 +258,26 @@ impl Graph {
     }
 
     fn multiply(&mut self, a: Id, b: Id) -> Id {
-        if a == b { self.unary(Op::Square, a, 1.0) } else { self.binary(Op::Multiply, a, b, 1.0) }
+        if a == b {
+            return self.unary(Op::Square, a, 1.0);
+        }
+        for (factor, other) in [(a, b), (b, a)] {
+            if let Some(Node { op: Op::Subtract, a: b, b: c, .. }) = self.node(other) {
+                return self.push(Node { a: Some(factor), b, c, ..Node::of(Op::TimesDifference) });
+            }
+        }
+        self.binary(Op::Multiply, a, b, 1.0)
     }
 
     /// a·s
     fn scale(&mut self, a: Id, s: f64) -> Id {
         if s == 1.0 {
             return a;
+        }
+        if let Some(draw @ Node { op: Op::HighDraw | Op::LowDraw, s: 1.0, .. }) = self.node(a)
+            && DRAW_SCALES.contains(&s.abs())
+        {
+            return self.push(Node { s, ..draw });
         }
         match self.scaled(a) {
             Some(node) if node.s.abs() == 1.0 || s == -1.0 => {
@@ -197,12 +291,21 @@ impl Graph {
     fn offset(&mut self, a: Id, sign: f64, t: f64) -> Id {
         match self.scaled(a) {
             Some(node) => self.push(Node { s: node.s * sign, t, ..node }),
-            None => self.push(Node { op: Op::Affine, a: Some(a), b: None, s: sign, t }),
+            None => self.push(Node { a: Some(a), s: sign, t, ..Node::of(Op::Affine) }),
         }
     }
 
     /// a ± b
     fn add(&mut self, a: Id, sign: f64, b: Id) -> Id {
+        if let Some(Node { op: Op::TimesDifference, a: Some(factor), b: c, c: d, .. }) =
+            self.node(b)
+            && let Some(Node { op: op @ (Op::HighDraw | Op::LowDraw), a: bits, s, .. }) =
+                self.node(factor)
+            && sign == 1.0
+        {
+            let pull = Node::of(if op == Op::HighDraw { Op::HighPull } else { Op::LowPull });
+            return self.push(Node { a: Some(a), b: bits, c, d, s, ..pull });
+        }
         match (self.scaled(a), self.scaled(b)) {
             (_, Some(Node { op: Op::Square, a: Some(root), s, .. })) => {
                 self.binary(Op::AddSquare, a, root, s * sign)
@@ -237,33 +340,33 @@ impl Graph {
     }
 
     fn node(&self, id: Id) -> Option<Node> {
-        let position = (id as usize).checked_sub(self.dims)?;
+        let position = (id as usize).checked_sub(self.inputs)?;
         Some(self.nodes[position])
     }
 
-    fn computed(&mut self, value: Value) -> Id {
+    pub fn computed(&mut self, value: Value) -> Id {
         match value {
             Computed(id) => id,
-            Known(s) => self.push(Node { op: Op::Constant, a: None, b: None, s, t: NO_OFFSET }),
+            Known(s) => self.push(Node { s, ..Node::of(Op::Constant) }),
         }
     }
 
     fn unary(&mut self, op: Op, a: Id, s: f64) -> Id {
-        self.push(Node { op, a: Some(a), b: None, s, t: NO_OFFSET })
+        self.push(Node { a: Some(a), s, ..Node::of(op) })
     }
 
     fn binary(&mut self, op: Op, a: Id, b: Id, s: f64) -> Id {
-        self.push(Node { op, a: Some(a), b: Some(b), s, t: NO_OFFSET })
+        self.push(Node { a: Some(a), b: Some(b), s, ..Node::of(op) })
     }
 
     fn push(&mut self, node: Node) -> Id {
         if self.recent.len() == SHARING_WINDOW {
             self.recent.clear();
         }
-        let key = (node.op, [node.a, node.b], [node.s.to_bits(), node.t.to_bits()]);
+        let key = (node.op, [node.a, node.b, node.c, node.d], [node.s.to_bits(), node.t.to_bits()]);
         *self.recent.entry(key).or_insert_with(|| {
             self.nodes.push(node);
-            (self.dims + self.nodes.len() - 1) as Id
+            (self.inputs + self.nodes.len() - 1) as Id
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::functions::FUNCTIONS;
+use crate::scope::SWARM_CALLS;
 use crate::tokens::{Kind, Token};
 
 pub fn known_names() -> impl Iterator<Item = &'static str> {
@@ -64,10 +65,11 @@ pub fn unclosed(opening: &Token<'_>, closing: char, found: &Token<'_>) -> Error 
     }
 }
 
-pub fn wrong_arity(name: &Token<'_>, wanted: usize, given: usize) -> Error {
-    let (noun, example) = if wanted == 1 { ("argument", "a") } else { ("arguments", "a, b") };
+pub fn wrong_arity(name: &Token<'_>, wanted: &[&str], given: usize) -> Error {
+    let (count, example) = (wanted.len(), wanted.join(", "));
+    let noun = if count == 1 { "argument" } else { "arguments" };
     let text = name.text;
-    let message = format!("`{text}` takes {wanted} {noun}, not {given}; write `{text}({example})`");
+    let message = format!("`{text}` takes {count} {noun}, not {given}; write `{text}({example})`");
     Error::new(name.column, message)
 }
 
@@ -94,7 +96,7 @@ pub fn unknown_name(name: &str, token: &Token<'_>, next: &Token<'_>) -> Error {
         format!(
             "coordinates are `x[1]` to `x[n]`, and an index needs a range: `sum({name} = 1..n, …)`"
         )
-    } else if let Some(nearest) = nearest_name(name) {
+    } else if let Some(nearest) = nearest(name, known_names()) {
         format!("did you mean `{nearest}`?")
     } else {
         format!("the names are {}", known_names().collect::<Vec<_>>().join(", "))
@@ -102,8 +104,56 @@ pub fn unknown_name(name: &str, token: &Token<'_>, next: &Token<'_>) -> Error {
     Error::new(token.column, format!("`{text}` is unknown: {fix}"))
 }
 
-fn nearest_name(name: &str) -> Option<&'static str> {
-    let distances = known_names().map(|known| (strsim::osa_distance(name, known), known));
+/// The one of `known` that `name` could be a slip for.
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let distances = known.into_iter().map(|known| (strsim::osa_distance(name, known), known));
     let (distance, nearest) = distances.min_by_key(|(distance, _)| *distance)?;
     (2 * distance <= name.len()).then_some(nearest)
+}
+
+/// What to say of a token that cannot stand where it does in a rule or a bound, if that differs
+/// from what is said in a formula.
+pub fn in_rule(found: &Token<'_>) -> Option<String> {
+    let fix = match found.kind {
+        Kind::End => return Some("it ends too soon; add a value, on the same line".into()),
+        Kind::Symbol('=') => "compare with `==`, and give each assignment a line of its own",
+        Kind::Symbol('[') => "a rule is about one coordinate, so leave out the index",
+        Kind::Symbol('&' | '∧') => "write `and`",
+        Kind::Symbol('|') => "write `or`, or `abs(…)`",
+        Kind::Symbol('!' | '~' | '¬') => "write `not`",
+        Kind::Symbol('?' | ':') => "write `if(condition, a, b)`",
+        Kind::Symbol('<' | '>' | '≤' | '≥' | '≡' | '≠') => "put a value before it",
+        Kind::Symbol('Σ' | '∑' | 'Π' | '∏') => "write the terms out",
+        Kind::Symbol(letter) if letter.is_alphabetic() => "spell names out, as in `omega` for ω",
+        _ => return None,
+    };
+    Some(format!("`{}` cannot stand here; {fix}", found.text.escape_debug()))
+}
+
+pub fn misplaced_word(word: &Token<'_>) -> Error {
+    let example = "`a < 1 and (not b > 2 or c == 3)`";
+    let message = format!("`{}` cannot stand here; join conditions as in {example}", word.text);
+    Error::new(word.column, message)
+}
+
+pub fn no_such_call(name: &Token<'_>, is_in_rule: bool) -> Error {
+    let of_rules = SWARM_CALLS.iter().copied().filter(|_| is_in_rule);
+    let calls = of_rules.chain(["if"]).chain(FUNCTIONS.iter().map(|(name, _)| *name));
+    let text = name.text;
+    let fix = match text.to_ascii_lowercase().as_str() {
+        "sum" | "prod" => "write the terms out".into(),
+        "uniform" | "random" | "u" if is_in_rule => "a uniform draw is `rand()`".into(),
+        "randn" | "gauss" | "gaussian" | "n" if is_in_rule => "a normal draw is `normal()`".into(),
+        "x" | "v" | "p" | "g" if is_in_rule => {
+            format!("write `{text}` alone, or `{text}*(…)` to multiply")
+        }
+        word => match nearest(word, calls.clone()) {
+            Some(nearest) => format!("did you mean `{nearest}`? To multiply, write `{text}*(…)`"),
+            None => format!(
+                "to multiply, write `{text}*(…)`. The functions are {}",
+                calls.collect::<Vec<_>>().join(", ")
+            ),
+        },
+    };
+    Error::new(name.column, format!("`{text}` is no function: {fix}"))
 }

@@ -1,8 +1,9 @@
-//! Text → graph → SIMD program.
+//! Text → graph → SIMD program, for landscapes' formulas, swarms' [`Rule`]s and bounds'
+//! [`Condition`]s.
 //!
-//! `tokens` and `parser` turn the text into a `syntax` tree. For a number of dimensions, `unroll`
-//! writes the sums out into a `graph` of operations, `schedule` makes that a list of steps, and
-//! `machine` runs each step on several vectors of points at a time.
+//! `tokens` and `parser` turn the text into a `syntax` tree, `lower` makes that a `graph` of
+//! operations, `schedule` makes that a list of steps, and `machine` runs each step on several
+//! vectors at a time.
 //!
 //! ```
 //! use expression::{Expression, Operands};
@@ -22,44 +23,26 @@
 //! # Ok::<(), expression::Error>(())
 //! ```
 
+mod condition;
 mod error;
+mod formula;
 mod functions;
 mod graph;
 mod hints;
 mod limits;
+mod lower;
 mod machine;
 mod parser;
+mod rule;
 mod schedule;
+mod scope;
 mod syntax;
 mod tokens;
-mod unroll;
 
-pub use error::Error;
-pub use limits::{MAX_COST, MAX_DEPTH, MAX_LENGTH};
-pub use machine::{Operands, Program};
-
-/// A parsed expression, good for any number of dimensions.
-#[derive(Clone, Debug)]
-pub struct Expression {
-    root: syntax::Expr,
-    plain: String,
-}
-
-impl Expression {
-    pub fn parse(text: &str) -> Result<Self, Error> {
-        let tokens = tokens::split(text)?;
-        let plain = tokens.iter().map(|token| token.kind.plain()).collect();
-        Ok(Self { root: parser::parse(&tokens)?, plain })
-    }
-
-    /// The text in one spelling, whatever its letter case, spaces and symbols were.
-    pub fn plain_text(&self) -> &str {
-        &self.plain
-    }
-
-    /// The program for points of `dims` coordinates.
-    pub fn compile(&self, dims: usize) -> Result<Program, Error> {
-        let (nodes, result) = unroll::unroll(&self.root, dims)?;
-        Ok(schedule::schedule(&nodes, result, dims))
-    }
-}
+pub use condition::Condition;
+pub use error::{Error, Mention, RuleError};
+pub use formula::{Expression, Operands, Program};
+pub use hints::nearest;
+pub use limits::*;
+pub use rule::{Attractor, Input, Lent, Pass, Rule, Span, Update, Workspace};
+pub use scope::is_built_in;

@@ -1,175 +1,122 @@
-//! Runs a formula's steps on a tile of points at a time.
+//! Runs steps on a tile of several vectors at a time.
 //!
-//! The machine has one accumulator, which is several vectors wide and stays in registers, and rows
-//! of the same width in memory. The first rows are the coordinates. A step costs the same to
-//! dispatch in any dimension, and serves the whole tile.
+//! The machine has one accumulator, which is a tile wide and stays in registers, and rows of the
+//! same width in memory. A step is dispatched once, and serves the whole tile.
 
+use lanes::Draw;
 use lanes::math::cos_pi;
 use lanes::prelude::*;
 
 use crate::graph::Op;
 
-/// Blocks in a tile: half the registers of AVX2.
-const TILE: usize = 8;
-
-/// The narrower tile for the last few blocks.
-const SHORT_TILE: usize = 4;
-
-/// Applies `op`, with the accumulator as a and the row `operand` as b.
+/// Applies `op`, with the accumulator as a and the rows `operands` as b, c and d.
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
     /// A row to put in the accumulator first.
     pub load: Option<u32>,
     pub op: Op,
-    pub operand: u32,
+    pub operands: [u32; 3],
     pub s: f64,
     pub t: f64,
     /// A row to copy the accumulator to afterwards.
     pub store: Option<u32>,
 }
 
-/// A compiled expression.
-#[derive(Clone, Debug)]
-pub struct Program {
-    pub(crate) steps: Vec<Step>,
-    pub(crate) rows: usize,
+/// Where the rows of a tile lie. Each has `len` numbers.
+pub trait Rows {
+    fn row(&self, row: u32, len: usize) -> &[f64];
+    fn row_mut(&mut self, row: u32, len: usize) -> &mut [f64];
 }
 
-/// The memory that one evaluation works on. Points come in *blocks* of one vector's width.
-pub struct Operands<'a> {
-    /// The coordinates of a point: as many as the program was compiled for.
-    pub dims: usize,
-    /// For each block, a vector of first coordinates, then one of second coordinates, and so on.
-    pub points: &'a [f64],
-    /// For each point, NaN if its value is not wanted. A block of such points is skipped.
-    pub wanted: &'a [f64],
-    pub values: &'a mut [f64],
-    /// [`Program::scratch_len`] numbers of working memory.
-    pub scratch: &'a mut [f64],
+/// The body for each `k` below `K`. Left as a loop, it would keep a wide accumulator in memory.
+macro_rules! unrolled {
+    ($k:ident => $body:expr) => {
+        unrolled!($k => $body; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    };
+    ($k:ident => $body:expr; $($index:literal)*) => {{
+        $(if const { $index < K } {
+            let $k = $index % K;
+            $body;
+        })*
+    }};
 }
 
-impl Program {
-    /// Writes the value at each point that is wanted.
-    pub fn evaluate(&self, level: Level, operands: Operands<'_>) {
-        dispatch!(level, simd => self.each_tile(simd, operands));
+/// Returns the accumulator. Only the first `filled` vectors of it, or of a row, mean anything.
+#[inline(always)]
+pub fn run<S: Simd, const K: usize>(
+    simd: S,
+    steps: &[Step],
+    rows: &mut impl Rows,
+    filled: usize,
+) -> [S::f64s; K] {
+    let n = S::f64s::LEN;
+    let mut held = [splat(simd, 0.0); K];
+    macro_rules! each {
+        (|$a:pat_param $(, $other:ident = $row:ident)*| $value:expr) => {{
+            $(let $other = rows.row($row, K * n);)*
+            unrolled!(k => {
+                let $a = held[k];
+                $(let $other = load(simd, &$other[k * n..]);)*
+                held[k] = $value;
+            });
+        }};
     }
-
-    /// How much working memory an evaluation needs, with `width` points in a block.
-    pub fn scratch_len(&self, width: usize) -> usize {
-        self.rows * TILE * width
+    macro_rules! truth {
+        ($mask:expr) => {
+            $mask.select(splat(simd, 1.0), splat(simd, 0.0))
+        };
     }
-
-    /// Fills tiles with the blocks in which some value is wanted.
-    #[inline(always)]
-    fn each_tile<S: Simd>(&self, simd: S, mut operands: Operands<'_>) {
-        let mut tile = [0; TILE];
-        let mut filled = 0;
-        let blocks = operands.wanted.len() / S::f64s::LEN;
-        for (block, wanted) in operands.wanted.chunks_exact(S::f64s::LEN).enumerate() {
-            // Without a branch: a block that is not wanted is overwritten by the next.
-            tile[filled] = block;
-            filled += usize::from(!load(simd, wanted).is_nan().all_true());
-            if filled == TILE || (block + 1 == blocks && filled > 0) {
-                if filled > SHORT_TILE {
-                    self.tile::<S, TILE>(simd, &tile[..filled], &mut operands);
-                } else {
-                    self.tile::<S, SHORT_TILE>(simd, &tile[..filled], &mut operands);
-                }
-                filled = 0;
+    for step in steps {
+        if let Some(source) = step.load {
+            each!(|_, b = source| b);
+        }
+        let s = splat(simd, step.s);
+        let t = splat(simd, step.t);
+        let [second, third, fourth] = step.operands;
+        match step.op {
+            Op::Constant => each!(|_| s),
+            Op::Affine => each!(|a| a * s + t),
+            Op::Square => each!(|a| a * a * s + t),
+            Op::DivideByConstant => each!(|a| a / s),
+            Op::DivideConstant => each!(|a| s / a),
+            Op::Abs => each!(|a| a.abs()),
+            Op::Sqrt => each!(|a| a.sqrt()),
+            Op::CosPi => each!(|a| cos_pi::<S>(a * s)),
+            Op::Add => each!(|a, b = second| a + b),
+            Op::Multiply => each!(|a, b = second| a * b),
+            Op::Subtract => each!(|a, b = second| a - b),
+            Op::SubtractFrom => each!(|a, b = second| b - a),
+            Op::Divide => each!(|a, b = second| a / b),
+            Op::DivideInto => each!(|a, b = second| b / a),
+            Op::AddSquare => each!(|a, b = second| a + b * b * s),
+            Op::SquareAndAdd => each!(|a, b = second| a * a * s + b),
+            Op::TimesDifference => each!(|a, b = second, c = third| a * (b - c)),
+            Op::HighDraw => each!(|a| Draw::<S>(a.to_bits()).high(step.s)),
+            Op::LowDraw => each!(|a| Draw::<S>(a.to_bits()).low(step.s)),
+            Op::HighPull => each!(|a, b = second, c = third, d = fourth| {
+                a + Draw::<S>(b.to_bits()).high(step.s) * (c - d)
+            }),
+            Op::LowPull => each!(|a, b = second, c = third, d = fourth| {
+                a + Draw::<S>(b.to_bits()).low(step.s) * (c - d)
+            }),
+            Op::Less => each!(|a, b = second| truth!(a.simd_lt(b))),
+            Op::AtMost => each!(|a, b = second| truth!(a.simd_le(b))),
+            Op::Equal => each!(|a, b = second| truth!(a.simd_eq(b))),
+            Op::Select => each!(|a, b = second, c = third| a.simd_eq(0.0).select(c, b)),
+            // With a as second operand, every instruction set passes NaN on.
+            Op::Limit => each!(|a, b = second| (-b).max(b.min(a))),
+            Op::Call(function) => {
+                // Lending out the accumulator itself would pin it to memory in every step.
+                let mut lent = [s; K];
+                unrolled!(k => lent[k] = held[k]);
+                function.of_vectors(simd, &mut lent[..filled], rows.row(second, K * n));
+                unrolled!(k => held[k] = lent[k]);
             }
         }
-    }
-
-    #[inline(always)]
-    fn tile<S: Simd, const K: usize>(
-        &self,
-        simd: S,
-        blocks: &[usize],
-        operands: &mut Operands<'_>,
-    ) {
-        let n = S::f64s::LEN;
-        let block_len = n * operands.dims;
-        let rows = &mut *operands.scratch;
-        // A tile that is not full repeats its last block.
-        let mut sources = [&operands.points[..0]; K];
-        for (k, source) in sources.iter_mut().enumerate() {
-            let block = blocks[k.min(blocks.len() - 1)];
-            *source = &operands.points[block * block_len..][..block_len];
-        }
-        for (start, row) in (0..block_len).step_by(n).zip(rows.chunks_exact_mut(K * n)) {
-            for (source, target) in sources.iter().zip(row.chunks_exact_mut(n)) {
-                load(simd, &source[start..start + n]).store_slice(target);
-            }
-        }
-        let values = self.run::<S, K>(simd, rows, blocks.len());
-        for (block, value) in blocks.iter().zip(&values) {
-            value.store_slice(&mut operands.values[block * n..][..n]);
+        if let Some(target) = step.store {
+            let target = rows.row_mut(target, K * n);
+            unrolled!(k => held[k].store_slice(&mut target[k * n..][..n]));
         }
     }
-
-    /// Only the first `filled` vectors of the result mean anything.
-    #[inline(always)]
-    fn run<S: Simd, const K: usize>(
-        &self,
-        simd: S,
-        rows: &mut [f64],
-        filled: usize,
-    ) -> [S::f64s; K] {
-        let n = S::f64s::LEN;
-        let row = |row: u32| row as usize * K * n..(row as usize + 1) * K * n;
-        let mut held = [splat(simd, 0.0); K];
-        macro_rules! each {
-            (|$a:pat_param| $value:expr) => {
-                for vector in &mut held {
-                    let $a = *vector;
-                    *vector = $value;
-                }
-            };
-            ($row:expr, |$a:pat_param, $b:ident| $value:expr) => {{
-                let partners = &rows[row($row)];
-                for (k, vector) in held.iter_mut().enumerate() {
-                    let ($a, $b) = (*vector, load(simd, &partners[k * n..]));
-                    *vector = $value;
-                }
-            }};
-        }
-        for step in &self.steps {
-            if let Some(source) = step.load {
-                each!(source, |_, b| b);
-            }
-            let s = splat(simd, step.s);
-            let t = splat(simd, step.t);
-            match step.op {
-                Op::Constant => each!(|_| s),
-                Op::Affine => each!(|a| a * s + t),
-                Op::Square => each!(|a| a * a * s + t),
-                Op::DivideByConstant => each!(|a| a / s),
-                Op::DivideConstant => each!(|a| s / a),
-                Op::Abs => each!(|a| a.abs()),
-                Op::Sqrt => each!(|a| a.sqrt()),
-                Op::CosPi => each!(|a| cos_pi::<S>(a * s)),
-                Op::Add => each!(step.operand, |a, b| a + b),
-                Op::Multiply => each!(step.operand, |a, b| a * b),
-                Op::Subtract => each!(step.operand, |a, b| a - b),
-                Op::SubtractFrom => each!(step.operand, |a, b| b - a),
-                Op::Divide => each!(step.operand, |a, b| a / b),
-                Op::DivideInto => each!(step.operand, |a, b| b / a),
-                Op::AddSquare => each!(step.operand, |a, b| a + b * b * s),
-                Op::SquareAndAdd => each!(step.operand, |a, b| a * a * s + b),
-                Op::Call(function) => {
-                    // Lending out the accumulator itself would pin it to memory in every step.
-                    let mut lent = held;
-                    function.of_vectors(simd, &mut lent[..filled], &rows[row(step.operand)]);
-                    held = lent;
-                }
-            }
-            if let Some(target) = step.store {
-                let target = &mut rows[row(target)];
-                for (k, vector) in held.iter().enumerate() {
-                    vector.store_slice(&mut target[k * n..][..n]);
-                }
-            }
-        }
-        held
-    }
+    held
 }

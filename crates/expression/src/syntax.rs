@@ -1,4 +1,4 @@
-//! The tree of a formula.
+//! The tree of an expression.
 
 use crate::functions::Function;
 
@@ -14,6 +14,44 @@ pub enum Expr {
     Chain(Box<Expr>, Vec<(Operator, Expr)>),
     Call(Function, Vec<Expr>),
     Series(Box<Series>),
+    /// In a rule or a bound, a position in its [`Scope`](crate::scope::Scope).
+    Slot(usize),
+    /// Each value against the next. Like all conditions, it is 1 or 0.
+    Compare(Box<Expr>, Vec<(Comparison, Expr)>),
+    /// `and`, `or` and `not`, of conditions.
+    All(Vec<Expr>),
+    Any(Vec<Expr>),
+    Not(Box<Expr>),
+    /// A condition, the value if it holds, and the value if not.
+    If(Box<[Expr; 3]>),
+}
+
+impl Expr {
+    pub fn is_condition(&self) -> bool {
+        matches!(self, Self::Compare(..) | Self::All(_) | Self::Any(_) | Self::Not(_))
+    }
+
+    /// As a condition: a number holds unless it is 0.
+    pub fn into_condition(self) -> Self {
+        if self.is_condition() {
+            return self;
+        }
+        Self::Compare(Box::new(self), vec![(Comparison::Unequal, Self::Number(0.0))])
+    }
+
+    pub fn then(self, operator: Operator, operand: Self) -> Self {
+        Self::Chain(Box::new(self), vec![(operator, operand)])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Equal,
+    Unequal,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

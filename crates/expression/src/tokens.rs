@@ -1,4 +1,4 @@
-//! Splits a formula into numbers, names and symbols.
+//! Splits a line into numbers, names and symbols.
 
 use winnow::ascii::{digit0, digit1};
 use winnow::combinator::{alt, not, opt};
@@ -17,7 +17,7 @@ pub enum Kind {
     Superscript(f64),
     /// In lower case.
     Name(String),
-    /// In its plain spelling: `^` for `**`, `:` for `..`, `-` for `−`.
+    /// In its plain spelling: `^` for `**`, `:` for `..`, `-` for `−`, `≡` for `==`.
     Symbol(char),
     End,
 }
@@ -67,11 +67,15 @@ fn token(input: &mut &str) -> Result<Kind, EmptyError> {
         take_while(1.., SUPERSCRIPTS).map(superscript).map(Kind::Superscript),
         name.map(|name| Kind::Name(name.to_ascii_lowercase())),
         one_of(['π', '𝜋']).map(|_| Kind::Name("pi".into())),
-        "**".value(Kind::Symbol('^')),
-        "..".value(Kind::Symbol(':')),
+        digraph.map(Kind::Symbol),
         any.map(plain_symbol).map(Kind::Symbol),
     ))
     .parse_next(input)
+}
+
+fn digraph(input: &mut &str) -> Result<char, EmptyError> {
+    let comparison = alt(("<=".value('≤'), ">=".value('≥'), "==".value('≡'), "!=".value('≠')));
+    alt(("**".value('^'), "..".value(':'), comparison)).parse_next(input)
 }
 
 fn number(input: &mut &str) -> Result<f64, EmptyError> {

@@ -16,7 +16,7 @@ mod _native {
     use std::ffi::OsString;
 
     use pyo3::prelude::*;
-    use sweep::theory::Theory;
+    use sweep::theory::{Question, Theory};
 
     #[pymodule_export]
     use crate::draft::Draft;
@@ -48,7 +48,23 @@ mod _native {
         c2: Option<f64>,
         measure: bool,
     ) -> PyResult<(String, String)> {
-        let theory = py.detach(|| Theory::new(omega, phi, c1, c2, measure));
+        answer(py.detach(|| Theory::new(omega, phi, c1, c2, measure)))
+    }
+
+    /// The same, for an entry of an experiment.
+    #[pyfunction]
+    fn theory_of(
+        py: Python<'_>,
+        draft: &Draft,
+        algorithm: Option<String>,
+        progress: Option<f64>,
+        measure: bool,
+    ) -> PyResult<(String, String)> {
+        let (draft, question) = (&draft.draft, Question { algorithm, progress, measure });
+        answer(py.detach(|| Theory::of_experiment(draft, &sweep::Registry::default(), &question)))
+    }
+
+    fn answer(theory: sweep::Result<Theory>) -> PyResult<(String, String)> {
         let theory = theory.map_err(crate::work::exception)?;
         Ok((theory.to_json().to_string(), sweep::report::theory::text(&theory)))
     }

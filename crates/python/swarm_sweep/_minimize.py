@@ -43,7 +43,7 @@ def minimize(
     bounds
         A finite `(low, high)` for each coordinate, or a `scipy.optimize.Bounds`.
     algorithm
-        "pso", "bat", "gcba" or "random".
+        A name from `sweep list`, such as "pso", "de" or "bat". With the option `rule`, any name.
     seed
         The same seed gives the same result. None draws a new one.
     vectorized
@@ -51,7 +51,8 @@ def minimize(
     options
         Given here or as keywords: the budget, as `iterations` (or `maxiter`; 1000 by default) or
         `evaluations`; a `goal`, below which to stop; and the algorithm's parameters, such as
-        `particles` and `omega`. PSO is reflected at the bounds, unless `boundary` says otherwise.
+        `particles` and `omega`, or a `rule` with its own. An algorithm with no boundary rule by
+        default is reflected at the bounds, unless `boundary` says otherwise.
     """
     sides = _sides(bounds)
     parameters = {**(options or {}), **more_options}

@@ -7,7 +7,18 @@ from numpy.typing import NDArray
 
 from ._objective import Objective
 
-__all__ = ["VERSION", "Draft", "Results", "load", "main", "minimize", "run", "select", "theory"]
+__all__ = [
+    "VERSION",
+    "Draft",
+    "Results",
+    "load",
+    "main",
+    "minimize",
+    "run",
+    "select",
+    "theory",
+    "theory_of",
+]
 
 VERSION: str
 
@@ -51,4 +62,7 @@ def select(
 ) -> dict[str, Any]: ...
 def theory(
     omega: float, phi: float | None, c1: float | None, c2: float | None, measure: bool
+) -> tuple[str, str]: ...
+def theory_of(
+    draft: Draft, algorithm: str | None, progress: float | None, measure: bool
 ) -> tuple[str, str]: ...

@@ -19,7 +19,9 @@ const SCORES: &str = "Shares of runs, over all landscapes; bounds.csv has each l
     no better than chance.";
 
 pub fn add_verdicts(document: &mut Document, analysis: &Analysis, findings: &Findings) {
-    for verdict in findings.verdicts.iter().take(MOST_VERDICTS) {
+    // Of a rule whose theory has no region, there is a caution instead.
+    let verdicts = findings.verdicts.iter().filter(|verdict| verdict.has_sides).collect_vec();
+    for verdict in verdicts.iter().take(MOST_VERDICTS) {
         let variant = &findings.variants[verdict.variant];
         let bound = variant.regions[verdict.region].trial.as_deref().unwrap_or_default();
         let sentences = verdict.findings.iter().map(|finding| sentence(finding, verdict, analysis));
@@ -38,7 +40,7 @@ pub fn add_verdicts(document: &mut Document, analysis: &Analysis, findings: &Fin
             Block::Table(by_problem.collect()),
         ]);
     }
-    if let Some(more @ 1..) = findings.verdicts.len().checked_sub(MOST_VERDICTS) {
+    if let Some(more @ 1..) = verdicts.len().checked_sub(MOST_VERDICTS) {
         let text = format!("verdict.csv and bounds.csv have the other {}.", count(more, "verdict"));
         document.summary.push(Block::Text(text));
     }
@@ -46,14 +48,13 @@ pub fn add_verdicts(document: &mut Document, analysis: &Analysis, findings: &Fin
     let needs_watching = |verdict: &Verdict| {
         verdict.unseen > 0 && !matches!(verdict.ranking_doubt, Some(Doubt::Restrained(_)))
     };
-    if findings.verdicts.iter().any(needs_watching) {
+    if verdicts.iter().copied().any(needs_watching) {
         document.summary.push(Block::Caution(unseen_fates(analysis)));
     }
-    let options = findings.variants.iter().flat_map(|variant| &variant.options);
-    let caveats = options.filter_map(|(parameter, _)| parameter.caveat).unique();
-    let section =
-        if findings.verdicts.is_empty() { &mut document.body } else { &mut document.summary };
-    section.extend(caveats.map(|caveat| Block::Caution(caveat.into())));
+    let judged = verdicts.iter().map(|verdict| &findings.variants[verdict.variant]);
+    let caveats =
+        judged.flat_map(|variant| analysis.plan.cell(variant.points[0].cell).setting.caveats());
+    document.summary.extend(caveats.unique().map(|caveat| Block::Caution(caveat.into())));
 }
 
 /// What sets a variant apart, as the end of a heading.
@@ -61,11 +62,16 @@ fn options(variant: &Variant, findings: &Findings) -> String {
     let options = variant.options.iter();
     let options =
         options.map(|(parameter, value)| format!("{} = {value}", parameter.key)).join(", ");
-    let is_alone = findings.variants.iter().filter(|other| other.is_swept).count() == 1;
+
+    let swept = findings.variants.iter().filter(|other| other.is_swept);
+    let is_only_pso =
+        swept.clone().all(|other| other.model.particle(&other.points[0].site.at).is_some());
+    let subject = if is_only_pso { String::new() } else { format!(" for {}", variant.label) };
+    let is_alone = swept.filter(|other| is_only_pso || other.label == variant.label).count() == 1;
     match options.is_empty() {
-        false => format!(", with {options}"),
-        true if is_alone => String::new(),
-        true => ", with the default options".into(),
+        false => format!("{subject}, with {options}"),
+        true if is_alone => subject,
+        true => format!("{subject}, with the default options"),
     }
 }
 
@@ -129,6 +135,15 @@ fn best_predictor(verdict: &Verdict, variant: &Variant, analysis: &Analysis) -> 
 
 pub fn add_scores(document: &mut Document, analysis: &Analysis, findings: &Findings) {
     for variant in findings.variants.iter().filter(|variant| variant.is_swept).take(MOST_VERDICTS) {
+        let regions = variant
+            .regions
+            .iter()
+            .enumerate()
+            .filter(|&(at, _)| variant.has_sides(at))
+            .collect_vec();
+        if regions.is_empty() {
+            continue;
+        }
         let row = |(at, region): (usize, &Region)| {
             let score = Score::of(at, &variant.points, analysis);
             let head = row![
@@ -141,7 +156,7 @@ pub fn add_scores(document: &mut Document, analysis: &Analysis, findings: &Findi
         document.body.extend([
             Block::Heading(format!("All the bounds{}", options(variant, findings))),
             Block::Text(SCORES.into()),
-            Block::Table(variant.regions.iter().enumerate().map(row).collect()),
+            Block::Table(regions.into_iter().map(row).collect()),
         ]);
     }
 }

@@ -6,7 +6,7 @@ use analysis::rows::Row;
 use itertools::Itertools;
 
 use crate::plot::Plot;
-use crate::text::{to_text, wrap};
+use crate::text::{printable, to_text, wrap};
 
 #[derive(Clone, Debug)]
 pub enum Block {
@@ -60,7 +60,6 @@ impl Document {
             Block::Plots(_) | Block::Code(_) | Block::Folded(..) => None,
         };
         let mut blocks = self.summary.iter().filter_map(block).filter(|text| !text.is_empty());
-        // A label must not be able to send commands to the terminal.
-        blocks.join("\n\n").replace(|c: char| c.is_control() && c != '\n', " ")
+        printable(&blocks.join("\n\n"))
     }
 }

@@ -1,11 +1,11 @@
-//! Why Luo's bound fares as it does: his model, the frozen particle and the real swarms.
+//! Why a bound fares as it does: the frozen member, the real swarms and, for PSO, Luo's model.
 
 use analysis::Analysis;
 use analysis::evidence::{Errors, Evidence};
 use engine::text::{count, percent};
 
 use crate::document::{Block, Document};
-use crate::plot::{self, Overlays};
+use crate::plot::{Overlays, evidence as figures};
 
 const SLIP: &str = "Luo models a particle as ξ″ + aξ′ + φξ = noise, with a = 1 − ω. The determinant \
     of his moment equations expands to the first cubic below, but he prints the second. The \
@@ -13,8 +13,13 @@ const SLIP: &str = "Luo models a particle as ξ″ + aξ′ + φξ = noise, with
     ω < 1 and φ > 0: the bound comes from a slip.";
 const CUBICS: &str = "correct:  λ³ + 3aλ² + (2a² + 4φ)λ + 4aφ  =  (λ + a)(λ² + 2aλ + 4φ)\n\
     printed:  λ³ + 3aλ² + 2(2φ − a)λ + 4aφ";
+const UPPER_LIMIT: &str =
+    "The discrete particle, unlike the continuous model, has an upper limit on φ.";
+const RATES: &str = "With its attractors frozen, a member follows a random map. In a step, its mean \
+    grows by the order-1 radius, its mean square by the order-2 radius, and a typical path by e to \
+    the Lyapunov exponent. Each edge is where one of these is 1.";
 const SWARMS: &str = "Real swarms move their attractors, and can settle where the mean square of a \
-    frozen particle grows, so long as its typical path shrinks.";
+    frozen member grows, so long as its typical path shrinks.";
 
 pub fn add(
     document: &mut Document,
@@ -24,21 +29,47 @@ pub fn add(
 ) {
     for evidence in grids {
         let prefix = if grids.len() > 1 { evidence.label.as_str() } else { "" };
-        let plots = plot::evidence::plots(analysis, evidence, prefix, overlays);
-        let [all, model, growth, swarms] = plots.map(|plot| document.show([plot]));
-        let colon = if prefix.is_empty() { "" } else { ": " };
-        document.body.extend([
-            Block::Heading(format!("Three levels of evidence{colon}{prefix}")),
-            all,
-            Block::Text(SLIP.into()),
-            Block::Code(CUBICS.into()),
-            Block::Text(on_the_model(evidence)),
-            model,
-            Block::Text(on_the_particle(evidence)),
-            growth,
-            Block::Text(SWARMS.into()),
-            swarms,
-        ]);
+        let heading = |title: &str| {
+            Block::Heading(if prefix.is_empty() {
+                title.into()
+            } else {
+                format!("{title}: {prefix}")
+            })
+        };
+        let mut map = |design| document.show(figures::map(design, evidence, prefix, overlays));
+        let blocks = if evidence.axes.len() == 1 {
+            let lines = document.show([figures::lines(analysis, evidence, prefix, overlays)]);
+            vec![
+                heading("Theory and real swarms"),
+                Block::Text(RATES.into()),
+                lines,
+                Block::Text(SWARMS.into()),
+            ]
+        } else if evidence.of_luo().next().is_some() {
+            vec![
+                heading("Three levels of evidence"),
+                map(figures::three_levels(evidence)),
+                Block::Text(SLIP.into()),
+                Block::Code(CUBICS.into()),
+                Block::Text(on_the_model(evidence)),
+                map(figures::luo_model()),
+                Block::Text(format!("{UPPER_LIMIT} {}", on_the_member(evidence))),
+                map(figures::growth(evidence)),
+                Block::Text(SWARMS.into()),
+                map(figures::swarms(analysis, evidence)),
+            ]
+        } else {
+            vec![
+                heading("Theory and real swarms"),
+                Block::Text(RATES.into()),
+                map(figures::two_levels(evidence)),
+                Block::Text(on_the_member(evidence)),
+                map(figures::growth(evidence)),
+                Block::Text(SWARMS.into()),
+                map(figures::swarms(analysis, evidence)),
+            ]
+        };
+        document.body.extend(blocks);
     }
 }
 
@@ -54,20 +85,25 @@ fn differs(subject: &str, exact: &str, Errors { median, largest }: Errors) -> St
 }
 
 fn on_the_model(evidence: &Evidence) -> String {
+    let disputed = evidence.of_luo().filter(|site| site.is_disputed());
     format!(
         "The two cubics disagree at {} of this grid. The moment equations settle at {} of them, \
          and the simulated SDE at {}.{}",
-        count(evidence.disputed().count(), "setting"),
-        evidence.disputed().filter(|site| site.moments_settle()).count(),
-        evidence.disputed().filter(|site| site.sde_settles()).count(),
+        count(disputed.clone().count(), "setting"),
+        disputed.clone().filter(|site| site.moments_settle()).count(),
+        disputed.clone().filter(|site| site.sde_settles()).count(),
         differs("Where it settles, its variance", "D/(aφ)", evidence.variance_errors()),
     )
 }
 
-fn on_the_particle(evidence: &Evidence) -> String {
+fn on_the_member(evidence: &Evidence) -> String {
+    if evidence.linear_sites().next().is_none() {
+        return "No exact radius is known for this map, so its mean-square growth is measured."
+            .into();
+    }
     format!(
-        "The discrete particle, unlike the continuous model, has an upper limit on φ. Its measured \
-         mean-square growth lies on the same side of 1 as the exact radius at {} of the settings.{}",
+        "The measured mean-square growth lies on the same side of 1 as the exact radius at {} of the \
+         settings that have one.{}",
         percent(evidence.radius_agreement()),
         differs("It", "that radius", evidence.radius_errors()),
     )

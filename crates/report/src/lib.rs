@@ -14,6 +14,7 @@ mod presentation;
 mod protocol;
 mod published;
 pub mod replay;
+mod rules;
 mod status;
 pub mod text;
 pub mod theory;
@@ -55,6 +56,7 @@ impl Report {
         let mut document = Document::default();
         status::add(&mut document, analysis);
         bounds::add_verdicts(&mut document, analysis, &findings);
+        rules::add_cautions(&mut document, &findings.rules);
         presentation.add_results(&mut document, analysis);
         if let Some(comparison) = &findings.comparison {
             comparison::add(&mut document, analysis, comparison);
@@ -64,6 +66,7 @@ impl Report {
         maps::add_sweeps(&mut document, analysis, &sweeps, &mut overlays, control)?;
         bounds::add_scores(&mut document, analysis, &findings);
         evidence::add(&mut document, analysis, &findings.evidence, &mut overlays);
+        rules::add_table(&mut document, &findings.rules);
         maps::add_problems(&mut document, analysis);
         presentation.add_appendix(&mut document, analysis);
         protocol::add(&mut document, analysis);

@@ -26,8 +26,32 @@ pub fn add(document: &mut Document, analysis: &Analysis) {
         Block::Text(overall(analysis)),
         Block::List(experiment.algorithms.iter().map(algorithm).chain(problems).collect()),
         Block::Text(presentation::of(analysis).method(experiment)),
-        Block::Folded("experiment.toml, which gives these results again".into(), text),
     ]);
+    document.body.extend(rules(&experiment.algorithms));
+    document
+        .body
+        .extend([Block::Folded("experiment.toml, which gives these results again".into(), text)]);
+}
+
+const RULES: &str = "A rule is applied to each coordinate of each member, from the swarm as it was \
+    when the iteration began. Then any boundary rule acts, the new points are evaluated, and a \
+    member's own best p is replaced if its point is strictly better. Members start uniformly in \
+    the domain.";
+
+fn rules(entries: &[AlgorithmEntry]) -> Vec<Block> {
+    let algorithms = entries.iter().map(|entry| &entry.algorithm);
+    let mut blocks = Vec::new();
+    for algorithm in algorithms.unique_by(|algorithm| (&algorithm.name, &algorithm.family)) {
+        let Some(rule) = &algorithm.rule else { continue };
+        let is_alike = |entry: &&AlgorithmEntry| {
+            entry.algorithm.name == algorithm.name && entry.algorithm.family == algorithm.family
+        };
+        let labels = list(entries.iter().filter(is_alike).map(|entry| &entry.label), "and");
+        let opening = if blocks.is_empty() { RULES } else { "" };
+        blocks.push(Block::Text(format!("{opening} The rule of {labels} is:").trim_start().into()));
+        blocks.push(Block::Code(rule.text().trim_end().into()));
+    }
+    blocks
 }
 
 fn overall(analysis: &Analysis) -> String {
@@ -46,7 +70,10 @@ fn overall(analysis: &Analysis) -> String {
         seeds += &format!(" for the problems and {} for the runs", experiment.run_seed);
     }
     let algorithms = experiment.algorithms.iter().map(|entry| &entry.algorithm);
-    let methods = algorithms.unique_by(|algorithm| &algorithm.family).map(|a| &a.method);
+    let methods = algorithms
+        .unique_by(|algorithm| &algorithm.family)
+        .map(|a| &a.method)
+        .filter(|method| !method.is_empty());
     format!(
         "Results are from sweep {} (numerics version {}), with {seeds}; they are the same, bit for \
          bit, on any number of threads. Each of {} was run {} independently, with a budget of \

@@ -21,6 +21,11 @@ pub fn wrap(text: &str, mark: &str) -> String {
     textwrap::fill(text, options)
 }
 
+/// A label must not be able to send commands to the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', " ")
+}
+
 /// Rounded, for people.
 pub fn shown(field: &Field) -> String {
     match field {

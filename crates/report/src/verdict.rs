@@ -88,7 +88,10 @@ fn reason(finding: &Finding, verdict: &Verdict, analysis: &Analysis) -> String {
         Claim::Sufficient => ("inside", having, lacking),
         Claim::Necessary => ("outside", lacking, having),
     };
-    let all = format!("{} {side}", count(finding.cells, unit));
+    let all = match verdict.has_sides {
+        true => format!("{} {side}", count(finding.cells, unit)),
+        false => count(finding.cells, "cell"),
+    };
     match &finding.answer {
         Answer::Untested => format!("no cell lies {side} the bound."),
         Answer::Yes if finding.property == Property::MeanSquare => {
@@ -150,6 +153,7 @@ pub fn doubting(doubt: Doubt, verdict: &Verdict, analysis: &Analysis) -> String 
             "no search reached that landscape's goal, which may be out of reach"
         }
         Doubt::GoalMetAtOnce => "the goal is met before anything moves",
+        Doubt::NoTheory(silence) => crate::theory::why_silent(silence),
         Doubt::ShortBudget => {
             return format!("a budget below {LEAST_ITERATIONS} iterations is too short to tell");
         }

@@ -1,7 +1,6 @@
 //! The conditions under which a particle is said to be stable.
 
-use crate::Setting;
-use crate::lyapunov::exponent_near_zero;
+use crate::{Basis, Effort, Setting, lyapunov};
 
 /// A setting this close to an edge is outside, so that rounding decides nothing.
 pub const EDGE: f64 = 1e-9;
@@ -61,6 +60,15 @@ impl Bound {
         }
     }
 
+    pub fn basis(self) -> Basis {
+        match self {
+            Self::Order1 => Basis::Mean,
+            Self::Order2 => Basis::MeanSquare,
+            Self::AlmostSure => Basis::TypicalPath,
+            _ => Basis::Paper,
+        }
+    }
+
     /// The condition in one line, with φ = (c1 + c2)/2.
     pub fn condition(self) -> &'static str {
         match self {
@@ -107,7 +115,7 @@ impl Bound {
             }
             Self::Kadirkamanathan if inertia <= 0.0 => inertia.min(phi).min(-phi),
             Self::Kadirkamanathan => inertia.min(phi).min(inertia * inertia / (1.0 + omega) - phi),
-            Self::AlmostSure => -exponent_near_zero(setting),
+            Self::AlmostSure => -lyapunov::of_particle(setting, Effort::Map).value,
         };
         margin.clamp(f64::MIN, f64::MAX)
     }

@@ -1,3 +1,8 @@
+use crate::EDGE;
+
+/// An estimate this many standard errors from an edge is on one side of it.
+const CLEAR: f64 = 4.0;
+
 /// How long a simulation runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
@@ -7,7 +12,7 @@ pub enum Effort {
     Precise,
 }
 
-/// A simulated quantity.
+/// A quantity that is exact, simulated or, if it is NaN, undefined.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub value: f64,
@@ -15,6 +20,18 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    pub const UNDEFINED: Self = Self::exact(f64::NAN);
+
+    pub const fn exact(value: f64) -> Self {
+        Self { value, standard_error: 0.0 }
+    }
+
+    /// None if it is undefined, or cannot be told from `edge`.
+    pub fn is_below(self, edge: f64) -> Option<bool> {
+        ((self.value - edge).abs() > EDGE + CLEAR * self.standard_error)
+            .then_some(self.value < edge)
+    }
+
     /// The mean of independent samples.
     pub(crate) fn mean_of(samples: &[f64]) -> Self {
         let count = samples.len() as f64;

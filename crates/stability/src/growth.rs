@@ -1,9 +1,15 @@
-//! Measured growth of the frozen particle's mean square.
+//! Measured growth of a frozen member's mean square.
+//!
+//! A plain average over walkers misses the rare large paths that carry the mean. So each step
+//! weights every walker by the growth of its squared norm, records the mean weight, renormalises,
+//! and resamples systematically. The estimate is the geometric mean of the recorded weights. Any
+//! norm gives the same growth in the long run.
 
 use lanes::prelude::*;
-use lanes::{Aligned, Seed, Streams, Xoshiro};
+use lanes::{Aligned, Seed, Streams};
 use rand::RngExt;
 
+use crate::map::RandomMap;
 use crate::recurrence::Recurrence;
 use crate::{Effort, Estimate, Setting};
 
@@ -11,118 +17,110 @@ use crate::{Effort, Estimate, Setting};
 const STREAMS: usize = 16;
 /// The standard error comes from the spread of this many stretches of time.
 const BATCHES: usize = 32;
+/// Added to each weight, to spare a walker that lands on 0 a division by it.
+const LEAST_WEIGHT: f64 = 1e-200;
 
 /// Simulates the factor by which the mean square of ξ grows in a step: [`crate::order2_radius`].
-///
-/// A plain average over walkers misses the rare large paths that carry the mean. So each step
-/// weights every walker by the growth of its squared norm, records the mean weight, renormalises,
-/// and resamples systematically. The estimate is the geometric mean of the recorded weights.
 pub fn measure_order2_radius(setting: Setting, effort: Effort, seed: Seed) -> Estimate {
-    measure(Level::new(), setting, effort, seed)
+    measure(Level::new(), &mut Recurrence::new(setting), effort, seed)
 }
 
-fn measure(level: Level, setting: Setting, effort: Effort, seed: Seed) -> Estimate {
+pub(crate) fn measure(
+    level: Level,
+    map: &mut dyn RandomMap,
+    effort: Effort,
+    seed: Seed,
+) -> Estimate {
     let (walkers, batch_steps) = match effort {
         Effort::Map => (1024, 5),
         Effort::Precise => (8192, 24),
     };
-    let recurrence = Recurrence::new(setting);
-    let mut population = Population::new(recurrence, walkers, seed, lanes::width(level));
-    let mut batch = || {
-        let weights = (0..batch_steps).map(|_| population.step(level));
-        weights.map(libm::log).sum::<f64>() / f64::from(batch_steps)
-    };
+    let mut population = Population::new(map, walkers, seed, lanes::width(level));
     let burn_in = BATCHES / 8;
-    let batches: Vec<f64> = (0..burn_in + BATCHES).map(|_| batch()).collect();
+    let mut batches = Vec::new();
+    for _ in 0..burn_in + BATCHES {
+        let mut logs = 0.0;
+        for _ in 0..batch_steps {
+            match population.step(level, map) {
+                weight if weight < 2.0 * LEAST_WEIGHT => return Estimate::exact(0.0),
+                weight if weight.is_finite() => logs += libm::log(weight),
+                _ => return Estimate::exact(f64::INFINITY),
+            }
+        }
+        batches.push(logs / f64::from(batch_steps));
+    }
     let log = Estimate::mean_of(&batches[burn_in..]);
-    let value = libm::exp(log.value) * recurrence.scale * recurrence.scale;
+    let value = libm::exp(log.value) * map.scale() * map.scale();
     Estimate { value, standard_error: value.min(f64::MAX) * log.standard_error }
 }
 
-/// The squared norm (now + skew·before)² + lag·before².
-#[derive(Clone, Copy)]
-struct Norm {
-    skew: f64,
-    lag: f64,
-}
-
-impl Norm {
-    /// Any norm gives the same growth in the long run. One that sums the next few mean positions
-    /// does not swing as a walker oscillates, which keeps the weights even and the error small.
-    fn looking_ahead(recurrence: Recurrence) -> Self {
-        let discount = (recurrence.largest_root().powi(2) + recurrence.variance()).sqrt();
-        let (mut a, mut b) = (1.0, 0.0);
-        let (mut aa, mut ab, mut bb) = (0.0, 0.0, 0.0);
-        for _ in 0..24 {
-            (aa, ab, bb) = (aa + a * a, ab + a * b, bb + b * b);
-            (a, b) = ((a * recurrence.mean + b) / discount, -a * recurrence.omega / discount);
-        }
-        let skew = ab / aa;
-        Self { skew, lag: (bb / aa - skew * skew).max(0.0) }
-    }
-}
-
 struct Population {
-    recurrence: Recurrence,
-    norm: Norm,
+    order: usize,
+    norm: Vec<f64>,
     streams: Streams,
     offsets: lanes::Rng,
-    /// Positions now and a step before.
-    walkers: [Aligned<f64>; 2],
-    /// The same after a step, renormalised.
-    moved: [Aligned<f64>; 2],
+    walkers: Aligned<f64>,
+    /// The same, renormalised.
+    shrunk: Aligned<f64>,
     weights: Aligned<f64>,
     parents: Vec<u32>,
 }
 
 impl Population {
-    fn new(recurrence: Recurrence, count: usize, seed: Seed, width: usize) -> Self {
-        let zeros = || Aligned::filled(0.0, count);
+    fn new(map: &dyn RandomMap, count: usize, seed: Seed, width: usize) -> Self {
+        let order = map.order();
+        let mut walkers = Aligned::filled(0.0, order * count);
+        // A map that is not linear may treat the two sides differently.
+        walkers[..count].chunks_exact_mut(2).for_each(|pair| pair.copy_from_slice(&[1.0, -1.0]));
         Self {
-            recurrence,
-            norm: Norm::looking_ahead(recurrence),
+            order,
+            norm: map.norm(),
             streams: Streams::new(seed.named("walkers"), STREAMS, width),
             offsets: seed.named("resampling").rng(),
-            walkers: [Aligned::filled(1.0, count), zeros()],
-            moved: [zeros(), zeros()],
-            weights: zeros(),
+            shrunk: walkers.clone(),
+            walkers,
+            weights: Aligned::filled(0.0, count),
             parents: vec![0; count + 1],
         }
     }
 
     /// Moves and resamples the walkers, and returns their mean weight.
-    fn step(&mut self, level: Level) -> f64 {
-        let sums = dispatch!(level, simd => self.advance(simd));
+    fn step(&mut self, level: Level, map: &mut dyn RandomMap) -> f64 {
+        map.advance(level, &mut self.walkers, &mut self.streams, 1);
+        let sums = dispatch!(level, simd => match self.order {
+            2 => self.weigh(simd, 2),
+            order => self.weigh(simd, order),
+        });
         let mean = sums.iter().sum::<f64>() / self.weights.len() as f64;
-        self.resample(mean);
+        if mean.is_finite() {
+            self.resample(mean);
+        }
         mean
     }
 
     /// Returns the sum of the weights that each stream gave.
     #[inline(always)]
-    fn advance<S: Simd>(&mut self, simd: S) -> [f64; STREAMS] {
-        let (width, recurrence, norm) = (S::f64s::LEN, self.recurrence, self.norm);
+    fn weigh<S: Simd>(&mut self, simd: S, order: usize) -> [f64; STREAMS] {
+        let (n, count) = (S::f64s::LEN, self.weights.len());
+        let (walkers, shrunk) = (&self.walkers[..order * count], &mut self.shrunk[..order * count]);
+        let (norm, weights) = (&self.norm[..order * order], &mut self.weights[..]);
         let mut sums = [0.0; STREAMS];
-        let [nows, befores] = self.walkers.each_ref().map(|values| &values[..]);
-        let [moved_nows, moved_befores] = self.moved.each_mut().map(|values| &mut values[..]);
-        let weights = &mut self.weights[..];
-        for (block, stream) in self.streams.blocks::<S>().enumerate() {
-            let mut rng = Xoshiro::load(simd, stream);
-            let mut sum = splat(simd, 0.0);
-            for at in (block * width..weights.len()).step_by(STREAMS) {
-                let before = load(simd, &nows[at..]);
-                let now = recurrence.next(before, load(simd, &befores[at..]), rng.draw());
-                let lead = now + before * norm.skew;
-                // The last term spares a walker that lands on 0 a division by it.
-                let weight = lead * lead + before * before * norm.lag + 1e-200;
-                let shrink = splat(simd, 1.0) / weight.sqrt();
-                (now * shrink).store_slice(&mut moved_nows[at..at + width]);
-                (before * shrink).store_slice(&mut moved_befores[at..at + width]);
-                weight.store_slice(&mut weights[at..at + width]);
-                sum += weight;
+        for at in (0..count).step_by(n) {
+            let mut weight = splat(simd, LEAST_WEIGHT);
+            for row in norm.chunks_exact(order) {
+                let mut term = splat(simd, 0.0);
+                for (state, &entry) in row.iter().enumerate() {
+                    term += load(simd, &walkers[state * count + at..]) * entry;
+                }
+                weight += term * term;
             }
-            rng.store(stream);
-            sum.store_slice(&mut sums[block * width..][..width]);
+            let shrink = splat(simd, 1.0) / weight.sqrt();
+            for start in (0..order).map(|state| state * count + at) {
+                (load(simd, &walkers[start..]) * shrink).store_slice(&mut shrunk[start..start + n]);
+            }
+            weight.store_slice(&mut weights[at..at + n]);
+            let sum = &mut sums[at % STREAMS..][..n];
+            (load(simd, sum) + weight).store_slice(sum);
         }
         sums
     }
@@ -140,12 +138,13 @@ impl Population {
             parents[((reached >> 32) as usize).min(count)] = walker;
             reached += (weight * children + INTEGERS).to_bits() - INTEGERS.to_bits();
         }
-        let [nows, befores] = &mut self.walkers;
-        let [moved_nows, moved_befores] = self.moved.each_ref().map(|values| &values[..count]);
-        let mut parent = 0;
-        for ((now, before), &marked) in nows.iter_mut().zip(befores.iter_mut()).zip(&*parents) {
-            parent = parent.max(marked as usize);
-            (*now, *before) = (moved_nows[parent], moved_befores[parent]);
+        let pairs = self.walkers.chunks_exact_mut(count).zip(self.shrunk.chunks_exact(count));
+        for (walkers, shrunk) in pairs {
+            let mut parent = 0;
+            for (walker, &marked) in walkers.iter_mut().zip(&*parents) {
+                parent = parent.max(marked as usize);
+                *walker = shrunk[parent];
+            }
         }
     }
 }
@@ -156,7 +155,8 @@ mod tests {
 
     #[test]
     fn every_simd_level_gives_the_same_bits() {
-        let at = |level| measure(level, Setting::symmetric(0.4, 2.3), Effort::Map, Seed(3));
+        let mut map = Recurrence::new(Setting::symmetric(0.4, 2.3));
+        let mut at = |level| measure(level, &mut map, Effort::Map, Seed(3));
         for level in lanes::available_levels() {
             assert_eq!(at(level), at(Level::new()));
         }

@@ -1,9 +1,9 @@
-//! When does a PSO particle settle? Bounds, exact growth rates, and simulations that check them.
+//! When does a swarm's member settle? Bounds, exact growth rates, and simulations that check them.
 //!
 //! With its attractors p and g frozen, a particle's offset obeys ξₜ₊₁ = (1 + ω − θ)ξₜ − ωξₜ₋₁, where
 //! θ = c1·r1 + c2·r2. Its mean grows by [`order1_radius`] a step, its mean square by
 //! [`order2_radius`], and the logarithm of a typical path by [`lyapunov_exponent`]. The module
-//! [`luo`] holds the continuous model of Luo (2012).
+//! [`luo`] holds the continuous model of Luo (2012). [`FrozenRule`] finds the same rates for any rule.
 //!
 //! ```
 //! use lanes::Seed;
@@ -23,15 +23,22 @@ mod estimate;
 mod growth;
 pub mod luo;
 mod lyapunov;
+mod map;
 mod model;
 mod moments;
+mod particle;
 mod recurrence;
+mod rule;
 mod setting;
+mod stated;
 
 pub use bound::{Bound, EDGE};
 pub use estimate::{Effort, Estimate};
 pub use growth::measure_order2_radius;
 pub use lyapunov::lyapunov_exponent;
-pub use model::{FrozenParticle, Model, Region};
+pub use model::{Basis, Model, Radii, Region, Shape};
 pub use moments::{order1_matrix, order1_radius, order2_matrix, order2_radius};
+pub use particle::FrozenParticle;
+pub use rule::{FrozenRule, LastIteration};
 pub use setting::Setting;
+pub use stated::{StatedBound, WithStated};

@@ -3,16 +3,15 @@
 use std::f64::consts::LN_2;
 
 use lanes::prelude::*;
-use lanes::{Seed, Streams, Xoshiro};
+use lanes::{Aligned, Seed, Streams, Xoshiro};
 
+use crate::map::RandomMap;
 use crate::recurrence::Recurrence;
-use crate::{Estimate, Setting, order2_radius};
+use crate::{Effort, Estimate, Setting, order2_radius};
 
 /// Every setting sees the same random numbers, so the error varies smoothly over a map.
 const SEED: Seed = Seed(0x1A90);
 const WALKERS: usize = 32;
-/// Steps between renormalisations: too few for the scaled recurrence to leave the range of `f64`.
-const BLOCK: usize = 32;
 const FULL_STEPS: usize = 1 << 17;
 /// Shorter simulations, each trusted if it ends this many standard errors from zero.
 const SHORTCUTS: [(usize, f64); 3] = [(1 << 9, 12.0), (1 << 12, 4.0), (1 << 14, 4.0)];
@@ -22,86 +21,142 @@ const SHORTCUTS: [(usize, f64); 3] = [(1 << 9, 12.0), (1 << 12, 4.0), (1 << 14, 
 /// It averages four million steps from a fixed seed, which leaves a standard error of about
 /// 0.0005 at worst.
 pub fn lyapunov_exponent(setting: Setting) -> f64 {
-    simulate(Level::new(), setting, FULL_STEPS).value
+    of_particle(setting, Effort::Precise).value
 }
 
-/// The exponent, simulated no longer than its sign needs: near zero it is [`lyapunov_exponent`].
-pub(crate) fn exponent_near_zero(setting: Setting) -> f64 {
+pub(crate) fn of_particle(setting: Setting, effort: Effort) -> Estimate {
     if ![setting.omega, setting.c1, setting.c2].iter().all(|value| value.is_finite()) {
-        return f64::INFINITY;
+        return Estimate::exact(f64::INFINITY);
     }
-    refine(setting, &SHORTCUTS)
-}
-
-fn refine(setting: Setting, shortcuts: &[(usize, f64)]) -> f64 {
-    let [(steps, errors), longer @ ..] = shortcuts else { return lyapunov_exponent(setting) };
-    let Estimate { value, standard_error } = simulate(Level::new(), setting, *steps);
-    if value.abs() >= (errors + 1.0) * standard_error {
-        return value;
-    }
-    // Fading from one estimate to the next keeps the result continuous.
-    let trust = (value.abs() / standard_error - errors).max(0.0);
-    trust * value + (1.0 - trust) * refine(setting, longer)
-}
-
-fn simulate(level: Level, setting: Setting, steps: usize) -> Estimate {
-    let recurrence = Recurrence::new(setting);
     if setting.c1 == 0.0 && setting.c2 == 0.0 {
         // Nothing is random, and the roots are 1 and ω.
-        return Estimate { value: libm::log(setting.omega.abs().max(1.0)), standard_error: 0.0 };
+        return Estimate::exact(libm::log(setting.omega.abs().max(1.0)));
     }
-    let rates = dispatch!(level, simd => walk(simd, recurrence, steps));
+    // The two exponents sum to ln|ω|, and Jensen's inequality limits the larger from above.
+    let limits = [setting.omega.abs(), order2_radius(setting)].map(|rate| 0.5 * libm::log(rate));
+    exponent(&mut Recurrence::new(setting), limits, effort)
+}
+
+/// The exponent, which is known to lie within `limits`. They are tight where paths forget their
+/// start too slowly for a simulation. For a map, it is simulated no longer than its sign needs.
+pub(crate) fn exponent(map: &mut dyn RandomMap, limits: [f64; 2], effort: Effort) -> Estimate {
+    refine(map, limits, if effort == Effort::Map { &SHORTCUTS } else { &[] })
+}
+
+fn refine(map: &mut dyn RandomMap, limits: [f64; 2], shortcuts: &[(usize, f64)]) -> Estimate {
+    let steps = shortcuts.first().map_or(FULL_STEPS, |shortcut| shortcut.0);
+    let mut rough = simulate(Level::new(), map, steps);
+    rough.value = rough.value.min(limits[1]).max(limits[0]);
+    let [(_, errors), longer @ ..] = shortcuts else { return rough };
+    if rough.value.abs() >= (errors + 1.0) * rough.standard_error {
+        return rough;
+    }
+    // Fading from one estimate to the next keeps the result continuous.
+    let trust = (rough.value.abs() / rough.standard_error - errors).max(0.0);
+    let fine = refine(map, limits, longer);
+    Estimate {
+        value: trust * rough.value + (1.0 - trust) * fine.value,
+        standard_error: trust * rough.standard_error + (1.0 - trust) * fine.standard_error,
+    }
+}
+
+/// The walkers' mean log growth over `steps`, after a burn-in of an eighth as many.
+fn simulate(level: Level, map: &mut dyn RandomMap, steps: usize) -> Estimate {
+    let mut walkers = Walkers::new(level, map.order());
+    walkers.advance(map, steps / 8);
+    let first = walkers.log_sizes();
+    walkers.advance(map, steps);
+    let rates = walkers.log_sizes().into_iter().zip(first);
+    let rates: Vec<f64> = rates.map(|(last, first)| (last - first) / steps as f64).collect();
+    // One walker may land on 0 by chance. If most do, that is what the map does.
+    if walkers.landings.iter().filter(|&&landings| landings > 0.0).count() > WALKERS / 2 {
+        return Estimate::exact(f64::NEG_INFINITY);
+    }
     let mean = Estimate::mean_of(&rates);
-    // The two exponents sum to ln|ω|, and Jensen's inequality limits the larger from above. Both
-    // limits are tight where paths forget their start too slowly for a simulation.
-    let least = 0.5 * libm::log(setting.omega.abs());
-    let most = 0.5 * libm::log(order2_radius(setting));
-    Estimate { value: (mean.value + libm::log(recurrence.scale)).min(most).max(least), ..mean }
+    if mean.value.is_finite() {
+        Estimate { value: mean.value + libm::log(map.scale()), ..mean }
+    } else {
+        Estimate::exact(f64::INFINITY)
+    }
 }
 
-/// Each walker's mean log growth over `steps`, after a burn-in of an eighth as many.
-#[inline(always)]
-fn walk<S: Simd>(simd: S, recurrence: Recurrence, steps: usize) -> [f64; WALKERS] {
-    let width = S::f64s::LEN;
-    let mut streams = Streams::new(SEED, WALKERS, width);
-    let mut rates = [0.0; WALKERS];
-    for (stream, rates) in streams.blocks::<S>().zip(rates.chunks_exact_mut(width)) {
-        let mut rng = Xoshiro::load(simd, stream);
-        let start = rng.draw();
-        let mut state = [start.high(2.0) - 1.0, start.low(2.0) - 1.0];
-        let (_, first) = advance(recurrence, &mut state, &mut rng, steps / 8);
-        let (doublings, last) = advance(recurrence, &mut state, &mut rng, steps);
-        for (lane, rate) in rates.iter_mut().enumerate() {
-            *rate = (doublings[lane] * LN_2 + libm::log(last[lane] / first[lane])) / steps as f64;
-        }
-    }
-    rates
+struct Walkers {
+    level: Level,
+    streams: Streams,
+    states: Aligned<f64>,
+    /// For each: the power of two that was divided out, and how often it was found on exactly 0.
+    doublings: [f64; WALKERS],
+    landings: [f64; WALKERS],
 }
 
-/// Takes `steps` steps. Returns the power of two that was divided out, and the norm that is left.
-#[inline(always)]
-fn advance<S: Simd>(
-    recurrence: Recurrence,
-    state: &mut [S::f64s; 2],
-    rng: &mut Xoshiro<S>,
-    steps: usize,
-) -> (S::f64s, S::f64s) {
-    const INTEGERS: f64 = (1u64 << 52) as f64;
-    let [mut now, mut before] = *state;
-    let mut doublings = splat(now.token(), 0.0);
-    for _ in 0..steps / BLOCK {
-        for _ in 0..BLOCK {
-            (now, before) = (recurrence.next(now, before, rng.draw()), now);
-        }
-        // With ω = 0 a walker can land on exactly 0; this sets it going again.
-        now += 1e-200;
-        let exponent = (now.abs() + before.abs()).to_bits() >> 52;
-        let power = S::f64s::from_bits(exponent << 52);
-        doublings += S::f64s::from_bits(exponent | INTEGERS.to_bits()) - (INTEGERS + 1023.0);
-        (now, before) = (now / power, before / power);
+impl Walkers {
+    fn new(level: Level, order: usize) -> Self {
+        let mut walkers = Self {
+            level,
+            streams: Streams::new(SEED, WALKERS, lanes::width(level)),
+            states: Aligned::filled(0.0, order * WALKERS),
+            doublings: [0.0; WALKERS],
+            landings: [0.0; WALKERS],
+        };
+        dispatch!(level, simd => walkers.scatter(simd));
+        walkers
     }
-    *state = [now, before];
-    (doublings, now.abs() + before.abs())
+
+    #[inline(always)]
+    fn scatter<S: Simd>(&mut self, simd: S) {
+        let n = S::f64s::LEN;
+        for (block, stream) in self.streams.blocks::<S>().enumerate() {
+            let mut rng = Xoshiro::load(simd, stream);
+            for pair in self.states.chunks_mut(2 * WALKERS) {
+                let draw = rng.draw();
+                let starts = [draw.high(2.0) - 1.0, draw.low(2.0) - 1.0];
+                for (state, start) in pair.chunks_exact_mut(WALKERS).zip(starts) {
+                    start.store_slice(&mut state[block * n..][..n]);
+                }
+            }
+            rng.store(stream);
+        }
+    }
+
+    fn advance(&mut self, map: &mut dyn RandomMap, steps: usize) {
+        let stretch = map.safe_steps();
+        for _ in 0..steps / stretch {
+            map.advance(self.level, &mut self.states, &mut self.streams, stretch);
+            dispatch!(self.level, simd => self.renormalise(simd));
+        }
+    }
+
+    #[inline(always)]
+    fn renormalise<S: Simd>(&mut self, simd: S) {
+        const INTEGERS: f64 = (1u64 << 52) as f64;
+        /// Sets a walker going again.
+        const NUDGE: f64 = 1e-200;
+        let n = S::f64s::LEN;
+        let states = &mut self.states[..];
+        for at in (0..WALKERS).step_by(n) {
+            let mut size = splat(simd, 0.0);
+            for state in states.chunks_exact(WALKERS) {
+                size += load(simd, &state[at..]).abs();
+            }
+            let landed = size.simd_eq(0.0).select(splat(simd, NUDGE), splat(simd, 0.0));
+            let exponent = (size + landed).to_bits() >> 52;
+            let doublings = S::f64s::from_bits(exponent | INTEGERS.to_bits()) - (INTEGERS + 1023.0);
+            let power = S::f64s::from_bits(exponent << 52);
+            for (totals, more) in [(&mut self.doublings, doublings), (&mut self.landings, landed)] {
+                (load(simd, &totals[at..]) + more).store_slice(&mut totals[at..at + n]);
+            }
+            for state in states.chunks_exact_mut(WALKERS) {
+                ((load(simd, &state[at..]) + landed) / power).store_slice(&mut state[at..at + n]);
+            }
+        }
+    }
+
+    fn log_sizes(&self) -> [f64; WALKERS] {
+        std::array::from_fn(|walker| {
+            let size = self.states[walker..].iter().step_by(WALKERS).map(|state| state.abs()).sum();
+            self.doublings[walker] * LN_2 + libm::log(size)
+        })
+    }
 }
 
 #[cfg(test)]
@@ -110,9 +165,9 @@ mod tests {
 
     #[test]
     fn every_simd_level_gives_the_same_bits() {
-        let setting = Setting { omega: 0.7, c1: 0.5, c2: 2.5 };
+        let map = &mut Recurrence::new(Setting { omega: 0.7, c1: 0.5, c2: 2.5 });
         for level in lanes::available_levels() {
-            assert_eq!(simulate(level, setting, 512), simulate(Level::new(), setting, 512));
+            assert_eq!(simulate(level, map, 512), simulate(Level::new(), map, 512));
         }
     }
 }

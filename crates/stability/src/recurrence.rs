@@ -1,7 +1,8 @@
-use lanes::Draw;
 use lanes::prelude::*;
+use lanes::{Streams, Xoshiro};
 
 use crate::Setting;
+use crate::map::RandomMap;
 
 /// The frozen particle ξₜ₊₁ = (1 + ω − θ)ξₜ − ωξₜ₋₁, written for ηₜ = ξₜ/scaleᵗ:
 ///
@@ -49,11 +50,58 @@ impl Recurrence {
         }
     }
 
-    /// ηₜ₊₁, in every lane.
     #[inline(always)]
-    pub fn next<S: Simd>(self, now: S::f64s, before: S::f64s, draw: Draw<S>) -> S::f64s {
+    fn walk<S: Simd>(self, simd: S, walkers: &mut [f64], streams: &mut Streams, steps: usize) {
+        let n = S::f64s::LEN;
         let largest = self.mean + self.c1.midpoint(self.c2);
-        (draw.high(-self.c1) + draw.low(-self.c2) + largest) * now - before * self.omega
+        let (nows, befores) = walkers.split_at_mut(walkers.len() / 2);
+        let turn = n * streams.blocks::<S>().len();
+        for (block, stream) in streams.blocks::<S>().enumerate() {
+            let mut rng = Xoshiro::load(simd, stream);
+            for at in (block * n..nows.len()).step_by(turn) {
+                let (mut now, mut before) = (load(simd, &nows[at..]), load(simd, &befores[at..]));
+                for _ in 0..steps {
+                    let draw = rng.draw();
+                    let factor = draw.high(-self.c1) + draw.low(-self.c2) + largest;
+                    (now, before) = (factor * now - before * self.omega, now);
+                }
+                now.store_slice(&mut nows[at..at + n]);
+                before.store_slice(&mut befores[at..at + n]);
+            }
+            rng.store(stream);
+        }
+    }
+}
+
+/// The state is η now, and a step before.
+impl RandomMap for Recurrence {
+    fn order(&self) -> usize {
+        2
+    }
+
+    fn scale(&self) -> f64 {
+        self.scale
+    }
+
+    fn safe_steps(&self) -> usize {
+        32
+    }
+
+    /// One that sums the next few mean positions does not swing as a walker oscillates.
+    fn norm(&self) -> Vec<f64> {
+        let discount = (self.largest_root().powi(2) + self.variance()).sqrt();
+        let (mut a, mut b) = (1.0, 0.0);
+        let (mut aa, mut ab, mut bb) = (0.0, 0.0, 0.0);
+        for _ in 0..24 {
+            (aa, ab, bb) = (aa + a * a, ab + a * b, bb + b * b);
+            (a, b) = ((a * self.mean + b) / discount, -a * self.omega / discount);
+        }
+        let skew = ab / aa;
+        vec![1.0, skew, 0.0, (bb / aa - skew * skew).max(0.0).sqrt()]
+    }
+
+    fn advance(&mut self, level: Level, walkers: &mut [f64], streams: &mut Streams, steps: usize) {
+        dispatch!(level, simd => self.walk(simd, walkers, streams, steps));
     }
 }
 

@@ -3,9 +3,13 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
+use expression::Rule;
 use stability::Model;
 
 use crate::{Alias, Optimiser, Parameter, Value};
+
+/// Members times dimensions. A swarm of this size takes about 600 MB in each thread.
+pub(crate) const MAX_COORDINATES: usize = 20_000_000;
 
 /// Why a setting has no optimiser.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -33,6 +37,10 @@ pub struct Algorithm {
     /// Further defaults for a caller who wants an answer in a box, and not to study divergence.
     pub boxed_presets: Vec<(&'static str, Value)>,
     pub stability: Option<Arc<dyn Model>>,
+    /// Its update, if that is written as text.
+    pub rule: Option<Arc<Rule>>,
+    /// The most members times dimensions.
+    pub most_coordinates: usize,
     /// The most dimensions, or features, that it can search.
     pub most_dims: usize,
     /// Makes the optimiser for a setting.
@@ -57,6 +65,8 @@ impl Algorithm {
             presets: Vec::new(),
             boxed_presets: Vec::new(),
             stability: None,
+            rule: None,
+            most_coordinates: MAX_COORDINATES,
             most_dims: usize::MAX,
             build: Arc::new(move |setting| Ok(Box::new(build(setting)?))),
         }
@@ -85,8 +95,19 @@ impl Algorithm {
 
     /// Whether a key, or what it is an alias of, is one that the stability model reads.
     pub fn bears_on_stability(&self, key: &str) -> bool {
-        let key = self.alias(key).map_or(key, |alias| alias.sets[0]);
-        self.stability.as_ref().is_some_and(|model| model.keys().contains(&key))
+        let read = self.stability.as_ref().map_or(&[][..], |model| model.keys());
+        match self.alias(key) {
+            Some(alias) => alias.sets.iter().any(|key| read.contains(key)),
+            None => read.contains(&key),
+        }
+    }
+
+    /// The parameters that a key stands for: itself, unless it is an alias.
+    pub fn meant_by(&self, key: &str) -> Vec<&'static str> {
+        match self.alias(key) {
+            Some(alias) => alias.sets.into(),
+            None => self.parameter(key).map(|parameter| parameter.key).into_iter().collect(),
+        }
     }
 
     pub fn defaults(self: &Arc<Self>) -> Setting {
@@ -146,6 +167,12 @@ impl Setting {
     /// Whether a parameter makes any difference to runs of this setting.
     pub fn heeds(&self, parameter: &Parameter) -> bool {
         parameter.needs.is_none_or(|key| self.get(key) != Some(Value::OFF))
+    }
+
+    /// How its options depart from what stability theory assumes.
+    pub fn caveats(&self) -> Vec<&'static str> {
+        let options = self.iter().filter(|(parameter, value)| parameter.default != *value);
+        options.filter_map(|(parameter, _)| parameter.caveat).collect()
     }
 
     pub fn build(&self) -> Result<Box<dyn Optimiser>, Conflict> {

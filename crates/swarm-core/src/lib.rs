@@ -24,6 +24,7 @@ mod outcome;
 mod parameter;
 pub mod pso;
 pub mod random;
+pub mod rule;
 mod start;
 mod task;
 mod topology;
@@ -35,13 +36,19 @@ pub use boundary::{Boundary, VelocityAtWall};
 pub use evaluator::Evaluator;
 pub use optimiser::{Foresight, Optimiser, Restraint, Search};
 pub use outcome::{COLLAPSED_BELOW, DIVERGED_ABOVE, Fate, Outcome};
-pub use parameter::{Alias, Kind, MAX_PARTICLES, Parameter, Value};
+pub use parameter::{Alias, Kind, MAX_PARTICLES, Parameter, Value, kept_word, kept_words};
 pub use start::{Init, VelocityInit};
 pub use task::{Halt, Observer, Record, Task, View};
 
 /// The built-in algorithms for landscapes. A new one is a file and a line here.
-pub static ON_POINTS: LazyLock<Vec<Arc<Algorithm>>> =
-    LazyLock::new(|| [pso::pso(), bat::bat(), bat::gcba(), random::random()].map(Arc::new).into());
+pub static ON_POINTS: LazyLock<Vec<Arc<Algorithm>>> = LazyLock::new(|| {
+    let native = [pso::pso(), bat::bat(), bat::gcba(), random::random()];
+    native
+        .into_iter()
+        .chain(rule::SHIPPED.iter().map(rule::Shipped::algorithm))
+        .map(Arc::new)
+        .collect()
+});
 
 /// The built-in algorithms for feature selection.
 pub static ON_MASKS: LazyLock<Vec<Arc<Algorithm>>> = LazyLock::new(|| {

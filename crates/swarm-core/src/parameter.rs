@@ -1,6 +1,8 @@
 //! The parameters that algorithms declare, and their values.
 
+use std::collections::HashMap;
 use std::fmt;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 pub const MAX_PARTICLES: usize = 100_000;
 
@@ -105,4 +107,16 @@ impl Parameter {
 pub struct Alias {
     pub parameter: Parameter,
     pub sets: &'static [&'static str],
+}
+
+/// A word that is only known at run time, as a parameter needs it.
+pub fn kept_word(text: &str) -> &'static str {
+    kept_words(&[text.to_owned()])[0]
+}
+
+/// Parameters borrow their words for good, so each distinct list is kept, once.
+pub fn kept_words(texts: &[String]) -> &'static [&'static str] {
+    static KEPT: LazyLock<Mutex<HashMap<Vec<String>, &[&str]>>> = LazyLock::new(Mutex::default);
+    let keep = || &*Vec::from_iter(texts.iter().map(|text| &*text.clone().leak())).leak();
+    KEPT.lock().unwrap_or_else(PoisonError::into_inner).entry(texts.into()).or_insert_with(keep)
 }

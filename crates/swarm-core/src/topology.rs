@@ -66,6 +66,10 @@ impl Informants {
         Some(Self { links, starts: own_starts.clone(), own_starts, values: vec![0.0; count] })
     }
 
+    pub fn are_random(&self) -> bool {
+        matches!(self.links, Links::Random { .. })
+    }
+
     pub fn starts(&self) -> &[u32] {
         &self.starts
     }

@@ -3,12 +3,13 @@
 //! It has a measured property, or lacks it, only if the Wilson interval of its share of runs lies
 //! wholly on one side of 50%, and if its runs could have come out the other way.
 
-use stability::{EDGE, Model};
+use stability::{Basis, Effort, Model, Radii, Region};
 use swarm_core::{DIVERGED_ABOVE, Restraint};
 
 use super::Property;
 use crate::bounds::Point;
 use crate::statistics::wilson;
+use crate::theory::Silence;
 use crate::{Analysis, Minima};
 
 /// With fewer iterations, only a swarm that explodes has time to show what it does.
@@ -30,6 +31,8 @@ pub enum Doubt {
     /// Runs met the goal before anything moved.
     GoalMetAtOnce,
     FewRuns,
+    /// The frozen member has no radius, or one of 0.
+    NoTheory(Silence),
 }
 
 /// What a cell's runs, or its setting, show of a property.
@@ -94,9 +97,17 @@ pub(crate) fn doubt_of_bounded(
     let at = &point.site.at;
     // Twice the time that a typical path takes to the threshold leaves room for slower ones.
     // Where it shrinks, the worst of many coordinates can still get there, in about that time.
-    let is_slow = || (model.exponent(at) * iterations as f64).abs() < 2.0 * DIVERGED_ABOVE.ln();
+    let is_slow = || {
+        (model.exponent(at, Effort::Map).value * iterations as f64).abs()
+            < 2.0 * DIVERGED_ABOVE.ln()
+    };
     let any_bounded = analysis.cells[point.cell].minima().bounded() > 0;
-    (any_bounded && model.order2_radius(at) >= 1.0 && is_slow()).then_some(Doubt::NearTheEdge)
+    (any_bounded && may_grow(model.radii(at, Effort::Map)) && is_slow())
+        .then_some(Doubt::NearTheEdge)
+}
+
+fn may_grow(radii: Radii) -> bool {
+    radii.are_informative() && radii.order2.is_below(1.0) != Some(true)
 }
 
 impl<'a> Judge<'a> {
@@ -109,7 +120,7 @@ impl<'a> Judge<'a> {
         Self { analysis, model, z, is_reachable }
     }
 
-    pub(super) fn judge(&self, property: Property, point: &Point) -> Judgement {
+    pub(super) fn judge(&self, region: &Region, property: Property, point: &Point) -> Judgement {
         let cell = self.analysis.cells[point.cell].minima();
         let mut judgement = match property {
             Property::MeanSquare => return self.mean_square(point),
@@ -119,7 +130,9 @@ impl<'a> Judge<'a> {
             Property::Bounded => self.bounded(point, cell),
             Property::Goal => self.goal(point, cell),
         };
-        if point.restraint == Some(Restraint::Drifting) {
+        // A stated bound is about the parameters, which stay as they are even if the rule reads the time.
+        let is_of_one_iteration = self.model.changes_in_time() && region.basis != Basis::Stated;
+        if point.restraint == Some(Restraint::Drifting) || is_of_one_iteration {
             judgement.doubt = Some(Doubt::Restrained(Restraint::Drifting));
         } else if cell.is_blind() {
             judgement.doubt = Some(Doubt::NoFiniteValue);
@@ -129,10 +142,13 @@ impl<'a> Judge<'a> {
 
     /// A radius on the edge has no majority.
     fn mean_square(&self, point: &Point) -> Judgement {
-        let radius = self.model.order2_radius(&point.site.at);
+        let radii = self.model.radii(&point.site.at, Effort::Map);
+        if let Some(silence) = Silence::of(radii) {
+            return Judgement { doubt: Some(Doubt::NoTheory(silence)), ..Judgement::default() };
+        }
         Judgement {
-            majority: ((radius - 1.0).abs() > EDGE).then_some(radius < 1.0),
-            plainness: Some(radius.ln().abs()),
+            majority: radii.order2.is_below(1.0),
+            plainness: Some(radii.order2.value.ln().abs()),
             ..Judgement::default()
         }
     }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use stability::{Basis, Effort};
 
 pub(crate) use self::judge::doubt_of_bounded;
 pub use self::judge::{Doubt, LEAST_ITERATIONS};
@@ -17,6 +18,7 @@ use self::judge::{Judge, Judgement, reachable_goals};
 use crate::Analysis;
 use crate::bounds::{Point, Score, Variant};
 use crate::statistics::{corrected_z, wilson};
+use crate::theory::Silence;
 
 /// With more of its cells in doubt, a variant does not rank the regions.
 const MOST_UNFAIR_SHARE: f64 = 0.1;
@@ -80,7 +82,8 @@ pub enum Showing {
 pub struct Finding {
     pub property: Property,
     pub claim: Claim,
-    /// On the claim's side: settings for the mean square, and otherwise cells.
+    /// On the claim's side: settings for the mean square, and otherwise cells. All of them, if the
+    /// region has no sides.
     pub cells: usize,
     pub answer: Answer,
 }
@@ -95,6 +98,8 @@ pub struct Verdict {
     /// for which it is undefined are left out, and all are if there is a `ranking_doubt`.
     pub ranking: Vec<(usize, f64)>,
     pub ranking_doubt: Option<Doubt>,
+    /// Whether the theory puts any cell inside the region or outside it.
+    pub has_sides: bool,
     /// Runs whose fate was not seen.
     pub unseen: u64,
     /// The fewest runs with which a unanimous cell is significant.
@@ -121,8 +126,12 @@ pub fn verdicts(variants: &[Variant], analysis: &Analysis) -> Vec<Verdict> {
         for region in variant.regions.iter().positions(|region| region.trial.is_some()) {
             let trial = Trial { analysis, variant, region, judge: &judge, z };
             let properties = [Property::MeanSquare, Property::Bounded, Property::Goal];
-            let questions =
-                properties.into_iter().cartesian_product([Claim::Sufficient, Claim::Necessary]);
+            // The order-2 region has the first of these by its definition.
+            let is_circular = variant.regions[region].basis == Basis::MeanSquare;
+            let questions = properties
+                .into_iter()
+                .skip(is_circular.into())
+                .cartesian_product([Claim::Sufficient, Claim::Necessary]);
             verdicts.push(Verdict {
                 variant: at,
                 region,
@@ -131,6 +140,7 @@ pub fn verdicts(variants: &[Variant], analysis: &Analysis) -> Vec<Verdict> {
                     .collect(),
                 ranking: ranking.clone(),
                 ranking_doubt,
+                has_sides: variant.has_sides(region),
                 unseen: scores[region].unseen(),
                 least_runs: (z * z) as u64 + 1,
             });
@@ -172,32 +182,43 @@ struct Judged<'a> {
     judgement: Judgement,
 }
 
+fn undecided(doubts: &[Doubt]) -> Answer {
+    let counts = doubts.iter().counts();
+    let each = doubts.iter().unique().map(|doubt| (*doubt, counts[doubt]));
+    Answer::Undecided(each.sorted_by_key(|&(_, cells)| Reverse(cells)).collect())
+}
+
 impl Trial<'_> {
     fn finding(&self, property: Property, claim: Claim) -> Finding {
         // The claim is that the cells inside have the property, or that those outside lack it.
         let expected = claim == Claim::Sufficient;
-        let side =
-            self.variant.points.iter().filter(|point| point.site.inside[self.region] == expected);
+        let points = self.variant.points.iter();
+        if !self.variant.has_sides(self.region) {
+            let silence =
+                |point: &Point| Silence::of(self.variant.model.radii(&point.site.at, Effort::Map));
+            let doubts = points.clone().filter_map(silence).map(Doubt::NoTheory).collect_vec();
+            return Finding { property, claim, cells: points.len(), answer: undecided(&doubts) };
+        }
+        let side = points.filter(|point| point.site.inside[self.region] == Some(expected));
         // The radius belongs to the setting, so it counts once however many problems there are.
         let side = match property {
             Property::MeanSquare => side.unique_by(|point| Arc::as_ptr(&point.site)).collect_vec(),
             Property::Bounded | Property::Goal => side.collect_vec(),
         };
-        let judge = |point| Judged { point, judgement: self.judge.judge(property, point) };
+        let region = &self.variant.regions[self.region];
+        let judge = |point| Judged { point, judgement: self.judge.judge(region, property, point) };
         let judged: Vec<_> = side.into_par_iter().map(judge).collect();
 
         // A radius on the edge is a counter-example to nothing, and leaves nothing open.
         let doubts = judged.iter().filter_map(|judged| judged.judgement.finding().err());
-        let doubts = doubts.filter(|_| property != Property::MeanSquare).collect_vec();
+        let doubts = doubts
+            .filter(|doubt| property != Property::MeanSquare || matches!(doubt, Doubt::NoTheory(_)))
+            .collect_vec();
         let answer = match self.refute(property, expected, &judged) {
             Some(refutation) => Answer::No(refutation),
             None if judged.is_empty() => Answer::Untested,
             None if doubts.is_empty() => Answer::Yes,
-            None => {
-                let counts = doubts.iter().counts();
-                let each = doubts.iter().unique().map(|doubt| (*doubt, counts[doubt]));
-                Answer::Undecided(each.sorted_by_key(|&(_, cells)| Reverse(cells)).collect())
-            }
+            None => undecided(&doubts),
         };
         Finding { property, claim, cells: judged.len(), answer }
     }
@@ -233,7 +254,9 @@ impl Trial<'_> {
         let runs = cell.runs();
         let against = match property {
             Property::MeanSquare => {
-                return Showing::Radius(self.variant.model.order2_radius(&point.site.at));
+                return Showing::Radius(
+                    self.variant.model.radii(&point.site.at, Effort::Map).order2.value,
+                );
             }
             Property::Bounded if expected => cell.diverged.into(),
             Property::Bounded => cell.bounded(),

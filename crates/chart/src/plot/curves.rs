@@ -52,7 +52,12 @@ impl Plot<'_> {
     }
 
     pub(super) fn overlay(&mut self, overlay: &Overlay) {
-        self.curves(&overlay.paths, Pen::of_overlay(overlay.style));
+        let pen = Pen::of_overlay(overlay.style);
+        self.curves(&overlay.paths, pen);
+        let xs = overlay.verticals.iter().map(|&x| self.place([x, 1.0])[0]);
+        let lines = xs.map(|x| [[x, self.area.top], [x, self.area.bottom]]);
+        let parts: Vec<Polyline> = lines.flat_map(|line| self.area.clip_line(&line)).collect();
+        self.canvas.stroke(&parts, pen);
     }
 
     fn curves(&mut self, paths: &[Polyline], pen: Pen) {

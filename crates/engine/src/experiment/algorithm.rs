@@ -9,13 +9,13 @@ use swarm_core::{Algorithm, Parameter, Setting, Value};
 use super::item::Node;
 use super::node::Fields;
 use super::write::Lines;
-use super::{MAX_CELLS, ProblemEntry, ProblemKind, TOP_KEYS, Values};
+use super::{Budget, MAX_CELLS, ProblemEntry, ProblemKind, TOP_KEYS, Values, rule};
 use crate::registry::Registered;
 use crate::text::list;
 use crate::{Origin, Provenance, Registry, Result};
 
 /// The keys that every algorithm has.
-pub(super) const OWN_KEYS: &[&str] = &["name", "label", "samples", "only"];
+pub(super) const OWN_KEYS: &[&str] = &["name", "label", "samples", "only", "rule"];
 
 #[derive(Clone, Debug)]
 pub struct AlgorithmEntry {
@@ -40,6 +40,7 @@ pub(super) struct Surroundings<'a> {
     pub registry: &'a Registry,
     pub problems: &'a [ProblemEntry],
     pub seed: Seed,
+    pub budget: Budget,
 }
 
 pub(super) fn keys(algorithm: &Algorithm) -> Vec<&'static str> {
@@ -63,21 +64,34 @@ pub(super) fn least_cells(node: &Node, surroundings: &Surroundings<'_>) -> usize
     fields.nodes.iter().map(size).fold(problems.max(1), usize::saturating_mul)
 }
 
-fn find<'a>(fields: Fields<'_>, surroundings: &Surroundings<'a>) -> Result<&'a Registered> {
-    let choices = surroundings.registry.of_kind(surroundings.kind).collect_vec();
+fn find(fields: Fields<'_>, surroundings: &Surroundings<'_>) -> Result<Registered> {
+    let kind = surroundings.kind;
+    if let Some(node) = fields.get("rule") {
+        if kind != ProblemKind::Landscape {
+            return Err(
+                node.blame("a `rule` moves points on a landscape; remove it, or the data sets")
+            );
+        }
+        let algorithm = Arc::new(rule::algorithm(fields, node, surroundings.budget)?);
+        return Ok(Registered { kind, algorithm, provenance: Provenance::Written });
+    }
+    let choices = surroundings.registry.of_kind(kind).collect_vec();
     if fields.get("name").is_none() {
         fields.allow(&choices.iter().flat_map(|c| keys(&c.algorithm)).unique().collect_vec())?;
     }
     let names = choices.iter().map(|choice| choice.algorithm.name.as_str()).collect_vec();
-    Ok(choices[fields.require("name", &format!("{:?}", names[0]))?.choice(&names)?])
+    Ok(choices[fields.require("name", &format!("{:?}", names[0]))?.choice(&names)?].clone())
 }
 
 impl AlgorithmEntry {
     pub(super) fn read(node: &Node, surroundings: &Surroundings<'_>) -> Result<Self> {
         let Registered { algorithm, provenance, .. } =
-            find(node.fields("an algorithm")?, surroundings)?;
+            &find(node.fields("an algorithm")?, surroundings)?;
         let fields = node.fields(&algorithm.name)?;
-        refuse_foreign_keys(fields, algorithm, surroundings)?;
+        match fields.get("rule") {
+            Some(text) => rule::match_keys(fields, text, algorithm)?,
+            None => refuse_foreign_keys(fields, algorithm, surroundings)?,
+        }
         let fields = fields.allow(&keys(algorithm))?;
 
         let parameters = read_parameters(fields, algorithm)?;
@@ -208,6 +222,9 @@ impl AlgorithmEntry {
             lines.value("samples", samples);
         }
         lines.texts("only", &self.only);
+        if let (Provenance::Written, Some(rule)) = (self.provenance, &self.algorithm.rule) {
+            lines.code("rule", rule.text(), rule.plain_text());
+        }
     }
 }
 
@@ -229,12 +246,14 @@ fn refuse_foreign_keys(
                 list(&own, "and")
             )));
         } else if TOP_KEYS.contains(&key.as_str()) {
-            return Err(node.blame(format!(
-                "`{key}` holds for the whole experiment; move it above the first [[…]]"
-            )));
+            return Err(node.blame(belongs_at_the_top(key)));
         }
     }
     Ok(())
+}
+
+pub(super) fn belongs_at_the_top(key: &str) -> String {
+    format!("`{key}` holds for the whole experiment; move it above the first [[…]]")
 }
 
 fn read_parameters(

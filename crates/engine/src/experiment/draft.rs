@@ -1,13 +1,14 @@
 //! An experiment as it is given, before it is checked. Files, `--set`, Python and Rust all make one.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use super::item::{Item, Node};
 use super::node::Fields;
-use super::{DatasetEntry, Experiment, overrides};
+use super::{AlgorithmEntry, DatasetEntry, Experiment, overrides};
 use crate::{Origin, Registry, Result};
 
-/// An `[[algorithm]]`, `[[landscape]]` or `[[dataset]]`, with the keys that a file gives it.
+/// An `[[algorithm]]`, `[[landscape]]`, `[[dataset]]` or `[[bound]]`, with the keys that a file gives it.
 #[derive(Clone, Debug, Default)]
 pub struct Entry {
     fields: Vec<Node>,
@@ -104,6 +105,11 @@ impl Draft {
         self.add("dataset", entry)
     }
 
+    #[must_use]
+    pub fn bound(self, entry: Entry) -> Self {
+        self.add("bound", entry)
+    }
+
     fn add(mut self, key: &str, entry: Entry) -> Self {
         let mut entries = self.top().items(key).to_vec();
         entries.push(Node::new(key, entry, &self.origin));
@@ -126,14 +132,20 @@ impl Draft {
     }
 
     pub fn check(&self, registry: &Registry) -> Result<Experiment> {
-        if self.changes.is_empty() {
-            return Experiment::read(self, registry);
+        Experiment::read(&*self.changed(registry)?, registry)
+    }
+
+    /// Checks it for a caller that runs nothing, and so needs no landscape.
+    pub fn check_algorithms(&self, registry: &Registry) -> Result<Vec<AlgorithmEntry>> {
+        super::read_for_theory(&*self.changed(registry)?, registry)
+    }
+
+    fn changed(&self, registry: &Registry) -> Result<Cow<'_, Self>> {
+        let mut draft = Cow::Borrowed(self);
+        if !self.changes.is_empty() {
+            overrides::apply_all(&self.changes, &mut draft.to_mut().fields, registry)?;
         }
-        let mut changed = self.clone();
-        for change in &self.changes {
-            change.apply(&mut changed.fields, registry)?;
-        }
-        Experiment::read(&changed, registry)
+        Ok(draft)
     }
 
     pub(super) fn top(&self) -> Fields<'_> {

@@ -277,10 +277,6 @@ fn one_or_each(node: &Node, count: usize, each: &str) -> Result<Vec<f64>> {
     }
 }
 
-/// Shows the formula around the column, with a mark under it.
 fn formula_error(node: &Node, text: &str, error: &FormulaError) -> crate::Error {
-    let skipped = error.column.saturating_sub(50);
-    let shown: String =
-        text.chars().skip(skipped).take(90).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    node.blame(format!("`formula`, {error}\n    {shown}\n    {:>1$}", "^", error.column - skipped))
+    node.blame(format!("`formula`, {}", error.shown_in(text)))
 }

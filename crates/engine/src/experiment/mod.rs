@@ -1,6 +1,7 @@
 //! Experiments: as they are given ([`Draft`]), checked ([`Experiment`]), and written out.
 
 mod algorithm;
+mod bound;
 mod dataset;
 mod draft;
 mod item;
@@ -10,12 +11,16 @@ mod node;
 mod overrides;
 mod parse;
 mod published;
+mod rule;
 mod source;
 mod values;
 mod write;
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use lanes::Seed;
+use stability::StatedBound;
 
 pub use self::algorithm::AlgorithmEntry;
 use self::algorithm::Surroundings;
@@ -49,11 +54,16 @@ const TOP_KEYS: &[&str] = &[
     "watch_fate",
     "curves",
 ];
-const TABLES: &[&str] = &["algorithm", "landscape", "dataset", "published"];
+const TABLES: &[&str] = &["algorithm", "landscape", "dataset", "bound", "published"];
+/// The columns that share a table with parameters' own.
+const COLUMNS: &str = "cell dims goal successes success_rate success_low success_high mean_iterations \
+    sd_iterations ert median_best mean_best sd_best diverged collapsed roaming fate_diverged \
+    fate_bounded fate_unknown outside_share order1_radius order2_radius lyapunov_exponent";
 
 /// Whether a word means something else where an algorithm's parameter could stand.
 pub(crate) fn is_reserved(key: &str) -> bool {
-    [TOP_KEYS, TABLES, algorithm::OWN_KEYS, &["cell", "dims", "goal"]].concat().contains(&key)
+    [TOP_KEYS, TABLES, algorithm::OWN_KEYS].concat().contains(&key)
+        || COLUMNS.split(' ').contains(&key)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +118,8 @@ pub struct Experiment {
     /// That of every problem.
     pub kind: ProblemKind,
     pub problems: Vec<ProblemEntry>,
+    /// They are also in the stability model of each entry that they apply to.
+    pub bounds: Vec<Arc<StatedBound>>,
     pub published: Vec<Published>,
 }
 
@@ -125,8 +137,16 @@ impl Experiment {
         }
         let problems = read_problems(draft, kind, registry)?;
         let curves = fields.flag("curves", conventions.curves)?;
-        let surroundings = Surroundings { kind, registry, problems: &problems, seed: Seed(seed) };
-        let algorithms = read_algorithms(fields, &surroundings, curves)?;
+        let budget = read_budget(fields, conventions.iterations)?;
+        let surroundings =
+            Surroundings { kind, registry, problems: &problems, seed: Seed(seed), budget };
+        let mut algorithms = read_algorithms(fields, &surroundings, curves)?;
+        if let (ProblemKind::Dataset, Some(node)) = (kind, fields.get("bound")) {
+            return Err(
+                node.blame("a [[bound]] is tested on landscapes; remove it, or the data sets")
+            );
+        }
+        let bounds = bound::read_all(fields.items("bound"), &mut algorithms)?;
 
         let algorithm_labels = algorithms.iter().map(|entry| entry.label.as_str()).collect_vec();
         let problem_labels = problems.iter().map(ProblemEntry::label).collect_vec();
@@ -136,7 +156,7 @@ impl Experiment {
             seed,
             run_seed: fields.whole("run_seed", 0..=u64::MAX, seed)?,
             runs,
-            budget: read_budget(fields, conventions.iterations)?,
+            budget,
             stop_at_goal: fields.flag("stop_at_goal", conventions.has_goal)?,
             watch_fate: fields.flag("watch_fate", false)?,
             curves,
@@ -144,6 +164,7 @@ impl Experiment {
             algorithms,
             kind,
             problems,
+            bounds,
         })
     }
 
@@ -164,15 +185,34 @@ impl Attempt {
     pub fn read(draft: &Draft, registry: &Registry, default_iterations: u64) -> Result<Self> {
         let fields = draft.top().allow(&["seed", "iterations", "evaluations", "algorithm"])?;
         let seed = read_seed(fields)?;
-        let kind = ProblemKind::Landscape;
-        let surroundings = Surroundings { kind, registry, problems: &[], seed: Seed(seed) };
-        let mut algorithms = read_algorithms(fields, &surroundings, false)?;
+        let budget = read_budget(fields, default_iterations)?;
+        let mut algorithms = read_without_problems(fields, registry, budget)?;
         if algorithms.len() > 1 {
             return Err(fields.origin.error("give one algorithm").about("algorithm"));
         }
-        let budget = read_budget(fields, default_iterations)?;
         Ok(Self { algorithm: algorithms.swap_remove(0), seed, budget })
     }
+}
+
+/// The algorithms of an experiment that may have no problems yet, with their bounds.
+fn read_for_theory(draft: &Draft, registry: &Registry) -> Result<Vec<AlgorithmEntry>> {
+    let fields = draft.top().allow(&[TOP_KEYS, TABLES].concat())?;
+    if ProblemKind::ALL.iter().any(|kind| !fields.items(kind.conventions().key).is_empty()) {
+        return Ok(Experiment::read(draft, registry)?.algorithms);
+    }
+    let budget = read_budget(fields, ProblemKind::Landscape.conventions().iterations)?;
+    let mut algorithms = read_without_problems(fields, registry, budget)?;
+    bound::read_all(fields.items("bound"), &mut algorithms)?;
+    Ok(algorithms)
+}
+
+fn read_without_problems(
+    fields: Fields<'_>,
+    registry: &Registry,
+    budget: Budget,
+) -> Result<Vec<AlgorithmEntry>> {
+    let (kind, seed) = (ProblemKind::Landscape, Seed(read_seed(fields)?));
+    read_algorithms(fields, &Surroundings { kind, registry, problems: &[], seed, budget }, false)
 }
 
 fn read_seed(fields: Fields<'_>) -> Result<u64> {

@@ -2,7 +2,9 @@
 //!
 //! A bare key goes to the top of the file, or to every entry that has such a key. A prefix narrows
 //! that to one kind of entry (`landscape.dims`), or to those of one name or label (`gcba.walk`).
-//! `landscape=…`, `algorithm=…` and `dataset=…` keep only the entries named, adding any that are new.
+//! `landscape=…` and its like keep only the entries named, adding any that are new.
+
+use std::sync::Arc;
 
 use itertools::Itertools;
 use swarm_core::Algorithm;
@@ -10,11 +12,11 @@ use swarm_core::Algorithm;
 use super::item::{Item, Node};
 use super::parse::parse;
 use super::write::quoted;
-use super::{ProblemKind, TOP_KEYS, algorithm, dataset, landscape};
+use super::{Budget, ProblemKind, TOP_KEYS, algorithm, bound, dataset, landscape, rule};
 use crate::text::suggestion;
 use crate::{Origin, Registry, Result};
 
-const KINDS: [&str; 3] = ["algorithm", "landscape", "dataset"];
+const KINDS: [&str; 4] = ["algorithm", "landscape", "dataset", "bound"];
 
 #[derive(Clone, Debug)]
 pub(super) struct Change {
@@ -50,10 +52,15 @@ impl Change {
         Ok(Self::new(path, nodes.swap_remove(0).item, assignment))
     }
 
-    pub fn apply(&self, top: &mut Vec<Node>, registry: &Registry) -> Result<()> {
+    fn apply(&self, top: &mut Vec<Node>, registry: &Registry) -> Result<()> {
         let key = self.value.key.as_str();
         match self.scope.as_deref() {
-            None if KINDS.contains(&key) => keep_only(top, &self.value),
+            None if KINDS.contains(&key) => keep_only(top, &self.value, registry),
+            None if key == "stable" && top.iter().all(|node| node.key != "bound") => {
+                let entry = Item::table([(key, self.value.item.clone())]);
+                put(top, Node::new("bound", entry, &self.value.origin));
+                Ok(())
+            }
             None if TOP_KEYS.contains(&key) => {
                 replace_budget(top, self.value.clone());
                 Ok(())
@@ -61,6 +68,23 @@ impl Change {
             scope => set_in_entries(top, scope, &self.value, registry),
         }
     }
+}
+
+/// In their order, except that a rule's parameter may come before the rule.
+pub(super) fn apply_all(
+    changes: &[Change],
+    top: &mut Vec<Node>,
+    registry: &Registry,
+) -> Result<()> {
+    let last_rule = changes.iter().rposition(|change| change.value.key == "rule");
+    let mut waiting = Vec::new();
+    for (at, change) in changes.iter().enumerate() {
+        match change.apply(top, registry) {
+            Err(_) if last_rule.is_some_and(|rule| at < rule) => waiting.push(change),
+            applied => applied?,
+        }
+    }
+    waiting.into_iter().try_for_each(|change| change.apply(top, registry))
 }
 
 /// Sets a key.
@@ -129,10 +153,17 @@ fn called<'a>(name: &'a str, entries: &[Node]) -> impl Fn(&Node) -> bool + use<'
     }
 }
 
-fn algorithm_of<'a>(entry: &Node, registry: &'a Registry) -> Option<&'a Algorithm> {
-    let name = word(entry, "name").filter(|_| entry.key == "algorithm")?;
-    let known = ProblemKind::ALL.into_iter().find_map(|kind| registry.find(kind, &name))?;
-    Some(&known.algorithm)
+/// For its keys. None if the entry names no algorithm.
+fn algorithm_of(entry: &Node, registry: &Registry) -> Result<Option<Arc<Algorithm>>> {
+    let Some(fields) = entry.fields("").ok().filter(|_| entry.key == "algorithm") else {
+        return Ok(None);
+    };
+    if let Some(text) = fields.get("rule") {
+        return Ok(Some(Arc::new(rule::algorithm(fields, text, Budget::Iterations(1))?)));
+    }
+    let name = word(entry, "name").unwrap_or_default();
+    let known = ProblemKind::ALL.into_iter().find_map(|kind| registry.find(kind, &name));
+    Ok(known.map(|known| known.algorithm.clone()))
 }
 
 fn set_in_entries(
@@ -153,16 +184,18 @@ fn set_in_entries(
         if !scope.is_none_or(|scope| entry.key.eq_ignore_ascii_case(scope) || is_meant(entry)) {
             continue;
         }
-        let algorithm = algorithm_of(entry, registry);
+        // A rule that is being replaced need not be right.
+        let algorithm = if value.key == "rule" { None } else { algorithm_of(entry, registry)? };
         let own_keys = match entry.key.as_str() {
             "landscape" => landscape::KEYS.to_vec(),
             "dataset" => dataset::KEYS.to_vec(),
-            _ => algorithm.map(algorithm::keys).unwrap_or_default(),
+            "bound" => bound::KEYS.to_vec(),
+            _ => algorithm.as_deref().map_or(algorithm::OWN_KEYS.to_vec(), algorithm::keys),
         };
         if own_keys.contains(&value.key.as_str()) {
             kinds_set.push(entry.key.clone());
             match algorithm {
-                Some(algorithm) => replace_parameter(children(entry), value.clone(), algorithm),
+                Some(algorithm) => replace_parameter(children(entry), value.clone(), &algorithm),
                 None => put(children(entry), value.clone()),
             }
         }
@@ -187,7 +220,7 @@ fn set_in_entries(
     Err(value.blame(problem))
 }
 
-fn keep_only(top: &mut Vec<Node>, names: &Node) -> Result<()> {
+fn keep_only(top: &mut Vec<Node>, names: &Node, registry: &Registry) -> Result<()> {
     let present = top.iter().find(|node| node.key == names.key);
     let present = present.map_or(&[][..], Node::items).to_vec();
     let mut kept = Vec::new();
@@ -206,15 +239,43 @@ fn keep_only(top: &mut Vec<Node>, names: &Node) -> Result<()> {
     let kept_labels = kept.iter().filter_map(label).collect_vec();
     let mut gone = present.iter().filter_map(label).collect_vec();
     gone.retain(|label| !kept_labels.contains(label));
+    if names.key == "algorithm" {
+        drop_bounds(top, [&present, &kept], registry)?;
+    }
     put(top, Node { item: Item::List(kept), ..names.clone() });
 
     // What referred to the entries that are gone goes with them.
     let is_gone = |node: &Node| node.name().is_ok_and(|name| gone.contains(&name));
     if names.key == "algorithm" {
         drop_published_rows(top, |row| row.first().is_some_and(is_gone));
-    } else {
+    } else if names.key != "bound" {
         drop_published_rows(top, |row| row.get(1).is_some_and(is_gone));
         drop_from_only(top, is_gone);
+    }
+    Ok(())
+}
+
+/// Drops the bounds that applied to some of the algorithms before, and apply to none after.
+fn drop_bounds(
+    top: &mut [Node],
+    before_and_after: [&[Node]; 2],
+    registry: &Registry,
+) -> Result<()> {
+    for bounds in top.iter_mut().filter(|node| node.key == "bound") {
+        let [before, after] = before_and_after.map(|entries| {
+            entries.iter().filter_map(|entry| algorithm_of(entry, registry).ok()?).collect_vec()
+        });
+        let mut kept = Vec::new();
+        for node in bounds.items() {
+            let condition = bound::read(node)?.condition;
+            let has_all = |algorithm: &Arc<Algorithm>| {
+                condition.parameters().all(|mention| algorithm.parameter(&mention.name).is_some())
+            };
+            if after.iter().any(has_all) || !before.iter().any(has_all) {
+                kept.push(node.clone());
+            }
+        }
+        bounds.item = Item::List(kept);
     }
     Ok(())
 }

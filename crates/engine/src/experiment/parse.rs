@@ -41,8 +41,21 @@ impl Document<'_> {
         }
     }
 
+    /// Text that stands in the file as it is knows where each of its lines is.
+    fn origin_of(&self, value: &Spanned<DeValue<'_>>) -> Origin {
+        let span = value.span();
+        if let DeValue::String(text) = value.get_ref()
+            && let Origin::Line(file, last) = self.origin(span.end - 1)
+            && let breaks @ 1.. = text.matches('\n').count()
+            && last - self.line(span.start) >= breaks
+        {
+            return Origin::Lines(file, last - breaks);
+        }
+        self.origin(span.start)
+    }
+
     fn node(&self, key: &str, value: &Spanned<DeValue<'_>>) -> Result<Node> {
-        let origin = self.origin(value.span().start);
+        let origin = self.origin_of(value);
         let refuse = |why: &str| origin.error(format!("`{key}` is {why}")).about(key);
         let too_large = || refuse("too large a number; give a smaller one");
         let item = match value.get_ref() {

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use itertools::Itertools;
 use swarm_core::Value;
 
-use super::{Budget, Experiment, ProblemEntry, Values};
+use super::{Budget, Experiment, ProblemEntry, Values, bound};
 
 /// A key with its value, as TOML.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +31,8 @@ enum Line {
     /// A term on which the runs, or the numbers of the cells, depend.
     Defining(Term),
     Other(Term),
+    /// A defining term that stands for the one before it, and is not written out.
+    Unwritten(Term),
 }
 
 #[derive(Default)]
@@ -41,6 +43,16 @@ pub(super) struct Lines {
 pub(super) fn quoted(text: &str) -> String {
     // A JSON string is a TOML string, but for one character. It also stays on one line.
     serde_json::Value::from(text).to_string().replace('\x7f', "\\u007F")
+}
+
+/// Text of several lines, which stay lines where TOML allows.
+fn as_lines(text: &str) -> String {
+    let is_plain = |c: char| !c.is_control() || c == '\n' || c == '\t';
+    if text.ends_with('\n') && text.chars().all(is_plain) && !text.contains("'''") {
+        format!("'''\n{text}'''")
+    } else {
+        quoted(text)
+    }
 }
 
 pub(super) fn numbers(numbers: &[f64]) -> Values {
@@ -60,6 +72,12 @@ impl Lines {
         self.value(key, quoted(text));
     }
 
+    /// Text that is written as it was given, and counts by its `meaning`.
+    pub fn code(&mut self, key: &'static str, text: &str, meaning: &str) {
+        self.lines.push(Line::Other(Term::new(key, as_lines(text))));
+        self.lines.push(Line::Unwritten(Term::new(key, quoted(meaning))));
+    }
+
     /// Nothing, for an empty list.
     pub fn texts(&mut self, key: &'static str, texts: &[String]) {
         if !texts.is_empty() {
@@ -77,7 +95,7 @@ impl Lines {
 
     pub fn defining_terms(self) -> Vec<Term> {
         let defining = |line| match line {
-            Line::Defining(term) => Some(term),
+            Line::Defining(term) | Line::Unwritten(term) => Some(term),
             Line::Table(_) | Line::Other(_) => None,
         };
         self.lines.into_iter().filter_map(defining).collect()
@@ -87,20 +105,22 @@ impl Lines {
 impl Experiment {
     pub fn to_toml(&self) -> String {
         let mut lines = self.lines();
+        self.bounds.iter().for_each(|stated| bound::write(stated, &mut lines));
         self.published.iter().for_each(|table| table.write(&mut lines));
         let text = |line| match line {
             Line::Table(name) => format!("\n[[{name}]]\n"),
             Line::Defining(term) | Line::Other(term) => format!("{term}\n"),
+            Line::Unwritten(_) => String::new(),
         };
         lines.lines.into_iter().map(text).collect()
     }
 
     /// The lines of [`Self::to_toml`] that say which cells there are: not `runs`, `watch_fate`,
-    /// published figures, or where the data lies.
+    /// bounds, published figures, or where the data lies.
     pub fn definition(&self) -> String {
         let text = |line| match line {
             Line::Table(name) => Some(format!("[[{name}]]")),
-            Line::Defining(term) => Some(term.to_string()),
+            Line::Defining(term) | Line::Unwritten(term) => Some(term.to_string()),
             Line::Other(_) => None,
         };
         self.lines().lines.into_iter().filter_map(text).join("\n")

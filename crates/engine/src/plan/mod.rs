@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
-use swarm_core::Parameter;
+use swarm_core::{Algorithm, Parameter};
 
 pub use self::cell::{Cell, Checkpoint, Limits};
 pub use self::problem::{DatasetFacts, Problem};
@@ -21,8 +21,6 @@ use crate::text::count;
 pub const NUMERICS: u32 = 1;
 
 const MAX_TOTAL_RUNS: u64 = 1_000_000_000;
-/// Particles times dimensions. A swarm of this size takes about 600 MB in each thread.
-const MAX_COORDINATES: usize = 20_000_000;
 
 /// The cells of one algorithm entry on one problem.
 #[derive(Clone, Debug)]
@@ -176,8 +174,8 @@ fn limit_swarm(
     particles: usize,
     problem: &Problem,
 ) -> Result<(), String> {
-    limit_population(particles, problem.dims, experiment.budget)?;
     let algorithm = &entry.algorithm;
+    limit_population(algorithm, particles, problem.dims, experiment.budget)?;
     if problem.dims > algorithm.most_dims {
         return Err(format!(
             "{} takes at most {}, and {} has {}; drop some, or use another algorithm",
@@ -191,15 +189,16 @@ fn limit_swarm(
 }
 
 pub(crate) fn limit_population(
+    algorithm: &Algorithm,
     particles: usize,
     dims: usize,
     budget: Budget,
 ) -> Result<(), String> {
-    if particles.saturating_mul(dims) > MAX_COORDINATES {
+    if particles.saturating_mul(dims) > algorithm.most_coordinates {
         return Err(format!(
             "{particles} particles in {dims} dimensions pass the limit of {}; lower `particles` \
              or `dims`",
-            count(MAX_COORDINATES, "coordinate")
+            count(algorithm.most_coordinates, "coordinate")
         ));
     }
     match budget {

@@ -1,12 +1,11 @@
 //! What a folder records of an algorithm that a calling program added, so that any other program
 //! can report its runs.
 
-use std::collections::HashSet;
-use std::sync::{LazyLock, Mutex, PoisonError};
-
 use serde::{Deserialize, Serialize};
 use swarm_core::random::Random;
-use swarm_core::{Algorithm, Alias, Conflict, Kind, Parameter, Setting, Value};
+use swarm_core::{
+    Algorithm, Alias, Conflict, Kind, Parameter, Setting, Value, kept_word, kept_words,
+};
 
 use crate::experiment::ProblemKind;
 
@@ -64,8 +63,10 @@ impl Declaration {
             Err(Conflict { keys: &[], message: "its code is in another program".into() })
         };
         let parameters: Vec<_> = self.parameters.iter().map(Declared::parameter).collect();
-        let alias =
-            |alias: &Declared| Alias { parameter: alias.parameter(), sets: words(&alias.sets) };
+        let alias = |alias: &Declared| Alias {
+            parameter: alias.parameter(),
+            sets: kept_words(&alias.sets),
+        };
         Algorithm {
             family: self.family.clone(),
             method: self.method.clone(),
@@ -103,35 +104,19 @@ impl Declared {
         let kind = match &self.takes {
             Takes::Reals => Kind::ANY,
             Takes::Counts => Kind::Count { min: 0, max: usize::MAX },
-            Takes::Words(choices) => Kind::Choice(words(choices)),
+            Takes::Words(choices) => Kind::Choice(kept_words(choices)),
         };
         let value = |text: &str| match text.parse() {
             Ok(number) if !matches!(kind, Kind::Choice(_)) => Value::Number(number),
-            _ => Value::Word(word(text)),
+            _ => Value::Word(kept_word(text)),
         };
         Parameter {
             default: value(&self.default),
-            label: word(&self.label),
-            symbol: word(&self.symbol),
+            label: kept_word(&self.label),
+            symbol: kept_word(&self.symbol),
             released: self.released.as_deref().map(value),
-            needs: self.needs.as_deref().map(word),
-            ..Parameter::number(word(&self.key), kind, 0.0, "")
+            needs: self.needs.as_deref().map(kept_word),
+            ..Parameter::number(kept_word(&self.key), kind, 0.0, "")
         }
     }
-}
-
-fn word(text: &str) -> &'static str {
-    words(&[text.to_owned()])[0]
-}
-
-/// Parameters borrow their words for good, so each distinct list is kept, once.
-fn words(texts: &[String]) -> &'static [&'static str] {
-    static KEPT: LazyLock<Mutex<HashSet<&[&str]>>> = LazyLock::new(Mutex::default);
-    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(list) = kept.iter().find(|list| **list == texts) {
-        return list;
-    }
-    let list = Vec::from_iter(texts.iter().map(|text| &*text.clone().leak())).leak();
-    kept.insert(list);
-    list
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
+use crate::Provenance;
 use crate::experiment::{AlgorithmEntry, Term};
 use crate::plan::{Cell, Plan};
 
@@ -92,10 +93,13 @@ fn in_setting(lost: &Cell<'_>, stored: &Plan, asked: &Plan) -> String {
         return format!("some are of {label}, which this one leaves out");
     };
     let [was, is] = [lost.entry, namesake].map(|entry| &entry.algorithm);
-    if was.family != is.family {
+    if was.family != is.family && was.rule.is_some() && is.rule.is_some() {
+        return format!("their {label} has another rule");
+    } else if was.family != is.family {
         return format!(
-            "their {label} is the algorithm {}, and this one's is {}",
-            was.name, is.name
+            "their {label} is {}, and this one's is {}",
+            kind_of(lost.entry),
+            kind_of(namesake)
         );
     }
     if let Some(value) = missing_value(lost, namesake) {
@@ -103,6 +107,13 @@ fn in_setting(lost: &Cell<'_>, stored: &Plan, asked: &Plan) -> String {
     }
     let problem = &stored.problems[lost.block.problem].title;
     format!("some are of {} on {problem}, which this one leaves out", lost.title())
+}
+
+fn kind_of(entry: &AlgorithmEntry) -> String {
+    match entry.provenance {
+        Provenance::Written => "a rule".into(),
+        _ => format!("the algorithm {}", entry.algorithm.name),
+    }
 }
 
 /// A value of the cell that the entry does not list, beside those that it does.

@@ -57,8 +57,10 @@ pub struct Machine {
 impl Manifest {
     pub fn new(plan: &Plan, level: lanes::Level) -> Self {
         let experiment = &plan.experiment;
-        let added =
-            experiment.algorithms.iter().filter(|entry| entry.provenance != Provenance::BuiltIn);
+        let added = experiment
+            .algorithms
+            .iter()
+            .filter(|entry| matches!(entry.provenance, Provenance::Added | Provenance::Absent));
         let added = added.map(|entry| &entry.algorithm).unique_by(|algorithm| &algorithm.name);
         Self {
             format: FORMAT,

@@ -1,14 +1,23 @@
-//! The three levels of evidence on a grid of particles, as maps.
+//! The levels of evidence on a sweep's settings, as maps or as lines.
 
 use analysis::Analysis;
 use analysis::evidence::{Evidence, Site};
-use chart::{Cells, ColourScale, Figure, Layer, Panel};
+use chart::{Axis, Cells, ColourScale, Figure, Layer, Line, Panel};
 use itertools::Itertools;
+use stability::Basis;
 
 use super::{Overlays, Plot, effort, scale_of};
 
-/// A panel's title, and what it shows of a setting.
+/// A panel's title, or a line's, and what it shows of a setting.
 type Reading = (&'static str, fn(&Site) -> f64);
+
+const BOUNDED: Reading =
+    ("Swarms: most do not diverge", |site| class(site.swarms.most_are_bounded()));
+const SUCCEED: Reading = ("Swarms: most reach the goal", |site| class(site.swarms.most_succeed()));
+const SHARES: &[Reading] = &[
+    ("Had not diverged by the end", |site| 1.0 - site.swarms.pool.diverged_rate()),
+    ("Reached the goal", |site| site.swarms.pool.success_rate()),
+];
 
 /// Yes or no, as the first and the second class of a colour scale; or no data.
 fn class(yes: impl Into<Option<bool>>) -> f64 {
@@ -19,117 +28,202 @@ fn class(yes: impl Into<Option<bool>>) -> f64 {
     }
 }
 
-struct Design {
+pub struct Design {
     name: &'static str,
     title: &'static str,
     subtitle: String,
     colour: ColourScale,
-    readings: &'static [Reading],
-    /// How many of the bounds are drawn.
-    bounds: usize,
+    readings: Vec<Reading>,
+    /// Which of the bounds are drawn.
+    shows: fn(Basis) -> bool,
 }
 
-fn side_by_side(evidence: &Evidence) -> Design {
-    let mut subtitle = String::from(
-        "Left: Luo's continuous model. Middle: one discrete particle with frozen attractors. \
-         Right: real swarms, all landscapes pooled",
-    );
-    let any_in_doubt = evidence.sites.iter().any(|site| site.swarms.most_are_bounded().is_none());
-    subtitle += if any_in_doubt { "; no data where their runs cannot tell." } else { "." };
+fn yes_or_no() -> ColourScale {
+    ColourScale::classes("", vec!["yes".into(), "no".into()])
+}
+
+fn in_doubt(evidence: &Evidence) -> &'static str {
+    let any = evidence.sites.iter().any(|site| site.swarms.most_are_bounded().is_none());
+    if any { "; no data where their runs cannot tell." } else { "." }
+}
+
+pub fn three_levels(evidence: &Evidence) -> Design {
     Design {
         name: "evidence",
         title: "Where is the swarm stable? Three levels of evidence",
-        subtitle,
-        colour: ColourScale::classes("", vec!["yes".into(), "no".into()]),
+        subtitle: format!(
+            "Left: Luo's continuous model. Middle: one discrete particle with frozen attractors. \
+             Right: real swarms, all landscapes pooled{}",
+            in_doubt(evidence)
+        ),
+        colour: yes_or_no(),
         // Row by row, so that each level has a column.
-        readings: &[
-            ("Luo's cubic as printed", |site| class(site.printed_cubic_stable)),
-            ("Frozen particle: mean", |site| class(site.order1_is_stable())),
-            ("Swarms: most do not diverge", |site| class(site.swarms.most_are_bounded())),
-            ("Luo's moment equations", |site| class(site.moments_settle())),
-            ("Frozen particle: mean square", |site| class(site.order2_is_stable())),
-            ("Swarms: most reach the goal", |site| class(site.swarms.most_succeed())),
-            ("Luo's SDE, simulated", |site| class(site.sde_settles())),
+        readings: vec![
+            ("Luo's cubic as printed", |site| class(site.luo.map(|luo| luo.printed_cubic_stable))),
+            ("Frozen particle: mean", |site| class(site.converges[0])),
+            BOUNDED,
+            ("Luo's moment equations", |site| class(site.luo.map(|luo| luo.moments_settle()))),
+            ("Frozen particle: mean square", |site| class(site.converges[1])),
+            SUCCEED,
+            ("Luo's SDE, simulated", |site| class(site.luo.map(|luo| luo.sde_settles()))),
             ("Frozen particle, simulated", |site| class(site.measured_is_stable())),
         ],
-        bounds: 3,
+        shows: |basis| basis != Basis::Mean,
     }
 }
 
-fn model() -> Design {
+pub fn two_levels(evidence: &Evidence) -> Design {
+    Design {
+        name: "evidence",
+        title: "Where is the swarm stable? Theory beside real swarms",
+        subtitle: format!(
+            "{}. First, whether one member with frozen attractors converges. Then real swarms, all \
+             landscapes pooled{}",
+            evidence.label,
+            in_doubt(evidence)
+        ),
+        colour: yes_or_no(),
+        readings: vec![
+            ("Frozen member: mean", |site| class(site.converges[0])),
+            ("Frozen member: mean square", |site| class(site.converges[1])),
+            ("Frozen member: typical path", |site| class(site.converges[2])),
+            BOUNDED,
+            SUCCEED,
+        ],
+        shows: |_| true,
+    }
+}
+
+pub fn luo_model() -> Design {
     Design {
         name: "luo-model",
         title: "The variance of Luo's model",
         subtitle: "D = 1. Where it does not settle, it is infinite.".into(),
         colour: ColourScale::reversed("stationary variance of ξ").logarithmic(),
-        readings: &[
-            ("Moment equations", |site| site.moment_variance),
-            ("SDE, simulated", |site| site.sde_variance.value),
+        readings: vec![
+            ("Moment equations", |site| site.luo.map_or(f64::NAN, |luo| luo.moment_variance)),
+            ("SDE, simulated", |site| site.luo.map_or(f64::NAN, |luo| luo.sde_variance.value)),
         ],
-        bounds: 1,
+        shows: |basis| matches!(basis, Basis::Paper | Basis::Stated),
     }
 }
 
-fn growth() -> Design {
+pub fn growth(evidence: &Evidence) -> Design {
+    let exact: Reading = ("Exact (order-2 radius)", |site| site.radii.order2.value);
+    let measured: Reading = ("Measured by resampling", |site| site.measured_radius.value);
     Design {
         name: "growth",
-        title: "Mean-square growth of the frozen particle",
+        title: "Mean-square growth of the frozen member",
         subtitle: "Below 1 it converges in mean square.".into(),
         colour: ColourScale::diverging("growth a step", 1.0).logarithmic(),
-        readings: &[
-            ("Exact (order-2 radius)", |site| site.order2_radius),
-            ("Measured by resampling", |site| site.measured_radius.value),
-        ],
-        bounds: 2,
+        readings: evidence
+            .linear_sites()
+            .next()
+            .map(|_| exact)
+            .into_iter()
+            .chain([measured])
+            .collect(),
+        shows: |basis| !matches!(basis, Basis::Mean | Basis::TypicalPath),
     }
 }
 
-fn swarms(analysis: &Analysis, evidence: &Evidence) -> Design {
+pub fn swarms(analysis: &Analysis, evidence: &Evidence) -> Design {
+    Design {
+        name: "swarms",
+        title: "Real swarms",
+        subtitle: pooled(analysis, evidence),
+        colour: ColourScale::sequential("share of runs").with_range(0.0, 1.0),
+        readings: SHARES.into(),
+        shows: |_| true,
+    }
+}
+
+fn pooled(analysis: &Analysis, evidence: &Evidence) -> String {
     let mut subtitle = format!("{}, all landscapes pooled; {}", evidence.label, effort(analysis));
     if evidence.sites.iter().any(|site| site.swarms.pool.unseen > 0) {
         subtitle += "; no data where runs were not watched after the goal";
     }
-    Design {
-        name: "swarms",
-        title: "Real swarms",
-        subtitle,
-        colour: ColourScale::sequential("share of runs").with_range(0.0, 1.0),
-        readings: &[
-            ("Had not diverged by the end", |site| 1.0 - site.swarms.pool.diverged_rate()),
-            ("Reached the goal", |site| site.swarms.pool.success_rate()),
-        ],
-        bounds: usize::MAX,
-    }
+    subtitle
 }
 
-/// The levels side by side, Luo's model, the frozen particle, and the real swarms.
-pub fn plots(
+fn has_data(evidence: &Evidence, (_, read): &Reading) -> bool {
+    evidence.sites.iter().any(|site| !read(site).is_nan())
+}
+
+fn edges(evidence: &Evidence, shows: fn(Basis) -> bool, overlays: &mut Overlays) -> Vec<Layer> {
+    let coordinates = evidence.axes.iter().map(|axis| axis.values.clone()).collect();
+    let edges = overlays.over(&evidence.plane, coordinates).into_iter();
+    edges.filter(|edge| shows(edge.basis)).map(Layer::from).collect()
+}
+
+fn axis(evidence: &Evidence, side: usize) -> Axis {
+    scale_of(evidence.axes[side].parameter.label, &evidence.axes[side].values)
+}
+
+/// For evidence on two axes. None if it has nothing to show.
+pub fn map(
+    design: Design,
+    evidence: &Evidence,
+    prefix: &str,
+    overlays: &mut Overlays,
+) -> Option<Plot> {
+    let edges = edges(evidence, design.shows, overlays);
+    let panel = |&(title, read): &Reading| {
+        let cells = Cells {
+            xs: evidence.axes[0].values.clone(),
+            ys: evidence.axes[1].values.clone(),
+            values: evidence.sites.iter().map(read).collect(),
+            ..Cells::default()
+        };
+        let layers = [cells.into()].into_iter().chain(edges.iter().cloned()).collect();
+        Panel { title: title.into(), x: axis(evidence, 0), y: axis(evidence, 1), layers }
+    };
+    // Each of three levels keeps its column.
+    let is_kept = |reading: &&Reading| design.readings.len() > 6 || has_data(evidence, reading);
+    let panels = design.readings.iter().filter(is_kept).map(panel).collect_vec();
+    let figure = Figure {
+        subtitle: design.subtitle,
+        colour: Some(design.colour),
+        columns: if panels.len() == 4 { 2 } else { panels.len().min(3) },
+        ..Figure::new(design.title, panels)
+    };
+    (!figure.panels.is_empty()).then(|| Plot::new(&[prefix, design.name], figure))
+}
+
+/// For evidence on one axis: the frozen member beside the real swarms.
+pub fn lines(
     analysis: &Analysis,
     evidence: &Evidence,
     prefix: &str,
     overlays: &mut Overlays,
-) -> [Plot; 4] {
-    let [x, y] = &evidence.axes;
-    let points = x.values.iter().cartesian_product(&y.values).map(|(&x, &y)| [x, y]);
-    let bounds = overlays.over(&evidence.plane, points);
-    let plot = |design: Design| {
-        let panel = |&(title, read): &Reading| {
-            let cells = Cells {
-                xs: x.values.clone(),
-                ys: y.values.clone(),
-                values: evidence.sites.iter().map(read).collect(),
-                ..Cells::default()
-            };
-            let mut layers: Vec<Layer> = vec![cells.into()];
-            layers.extend(bounds.iter().take(design.bounds).cloned());
-            let [x, y] = [x, y].map(|axis| scale_of(axis.parameter.label, &axis.values));
-            Panel { title: title.into(), x, y, layers }
-        };
-        let figure = Figure::new(design.title, design.readings.iter().map(panel).collect());
-        let columns = design.readings.len().min(3);
-        let figure =
-            Figure { subtitle: design.subtitle, colour: Some(design.colour), columns, ..figure };
-        Plot::new(&[prefix, design.name], figure)
+) -> Plot {
+    const RATES: &[Reading] = &[
+        ("Growth of the mean", |site| site.radii.order1.value),
+        ("Growth of the mean square", |site| site.radii.order2.value),
+        ("Growth of a typical path", |site| site.exponent.value.exp()),
+    ];
+    let edges = edges(evidence, |_| true, overlays);
+    let sites = evidence.axes[0].values.iter().zip(&evidence.sites);
+    let sites = sites.sorted_by(|a, b| a.0.total_cmp(b.0)).collect_vec();
+    let panel = |title: &str, y: Axis, readings: &[Reading], first_series: usize| {
+        let shown =
+            (first_series..).zip(readings).filter(|(_, reading)| has_data(evidence, reading));
+        let lines = shown.map(|(series, &(label, read))| {
+            let points = sites.iter().map(|&(&x, site)| [x, read(site)]).collect();
+            Line { label: label.into(), series, paths: vec![points], ..Line::default() }.into()
+        });
+        let layers = lines.chain(edges.iter().cloned()).collect();
+        Panel { title: title.into(), x: axis(evidence, 0), y, layers }
     };
-    [side_by_side(evidence), model(), growth(), swarms(analysis, evidence)].map(plot)
+    let panels = vec![
+        panel("One member with frozen attractors", Axis::log("growth a step"), RATES, 0),
+        panel(
+            "Real swarms",
+            Axis::linear("share of runs").with_range(0.0, 1.0),
+            SHARES,
+            RATES.len(),
+        ),
+    ];
+    let figure = Figure::new("Where is the swarm stable? Theory beside real swarms", panels);
+    Plot::new(&[prefix, "evidence"], Figure { subtitle: pooled(analysis, evidence), ..figure })
 }

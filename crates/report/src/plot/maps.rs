@@ -97,7 +97,8 @@ impl Maps<'_> {
         let title = view.title.clone();
         let x = &sheet.axes[0];
         let Some(y) = sheet.axes.get(1) else {
-            let layers = self.lines(view, measure);
+            let mut layers = self.lines(view, measure);
+            layers.extend(self.edges(view));
             return Panel { title, x: x.axis(), y: measure.axis(negative), layers };
         };
         let value = |placed: &Placed| measure.of(&self.analysis.cells[placed.cell]);
@@ -113,11 +114,18 @@ impl Maps<'_> {
             Cells { xs: x.coordinates(), ys: y.coordinates(), values, ids, texts: Vec::new() }
                 .into()
         }];
-        let first = self.analysis.plan.cell(facet.cells[0].cell);
-        if let Some(plane) = Plane::of(first.entry, &first.setting, [x.key, y.key]) {
-            layers.extend(self.overlays.over(&plane, cells.map(|placed| placed.at)));
-        }
+        layers.extend(self.edges(view));
         Panel { title, x: x.axis(), y: y.axis(), layers }
+    }
+
+    fn edges(&mut self, view: &View<'_>) -> Vec<Layer> {
+        let (axes, cells) = (&view.sheet.axes, &view.facet.cells);
+        let first = self.analysis.plan.cell(cells[0].cell);
+        let keys = [0, 1].map(|side| axes.get(side).map_or("", |axis| axis.key));
+        let Some(plane) = Plane::of(first.entry, &first.setting, keys) else { return Vec::new() };
+        let along = |side: usize| cells.iter().map(|placed| placed.at[side]).collect();
+        let edges = self.overlays.over(&plane, (0..axes.len()).map(along).collect());
+        edges.into_iter().map(Layer::from).collect()
     }
 
     /// One swept parameter: a line with its interval, or dots if it is drawn.

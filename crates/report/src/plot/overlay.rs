@@ -1,67 +1,134 @@
-//! The edges of the bounds, as curves in a plane.
+//! The edges of the bounds: curves in a plane, or places on a line.
 
 use analysis::plane::Plane;
 use analysis::statistics::sorted;
 use chart::{Layer, Overlay, contour};
 use itertools::Itertools;
+use rayon::prelude::*;
+use stability::{Basis, Region};
 
-/// The least and the greatest coordinate on each axis.
-type Extent = [[f64; 2]; 2];
+use super::is_logarithmic;
 
-struct Edges {
+/// They have gaps, through which an edge beneath them shows.
+const STATED_STYLES: [usize; 4] = [7, 6, 5, 4];
+
+#[derive(Clone)]
+pub struct Edge {
+    pub basis: Basis,
+    overlay: Overlay,
+}
+
+impl From<Edge> for Layer {
+    fn from(edge: Edge) -> Self {
+        edge.overlay.into()
+    }
+}
+
+/// How far a map extends along an axis.
+#[derive(Clone, Copy, PartialEq)]
+struct Extent {
+    ends: [f64; 2],
+    is_logarithmic: bool,
+}
+
+struct Known {
     plane: Plane,
-    extent: Extent,
-    layers: Vec<Layer>,
+    extents: Vec<Extent>,
+    edges: Vec<Edge>,
 }
 
 /// Remembers the curves, since every map of a sweep shows the same ones.
 #[derive(Default)]
 pub struct Overlays {
-    known: Vec<Edges>,
+    known: Vec<Known>,
 }
 
 impl Overlays {
-    /// The edges around `points`, the most important first.
-    pub fn over(
-        &mut self,
-        plane: &Plane,
-        points: impl Iterator<Item = [f64; 2]> + Clone,
-    ) -> Vec<Layer> {
-        let coordinates = |axis: usize| sorted(points.clone().map(|at| at[axis]));
-        let extent = [0, 1].map(|axis| reach(coordinates(axis), plane.is_pull(axis)));
-        let is_known = |known: &&Edges| known.plane == *plane && known.extent == extent;
+    /// The edges around the cells that have these coordinates on each of one or two axes. A bound
+    /// that has none there is left out.
+    pub fn over(&mut self, plane: &Plane, coordinates: Vec<Vec<f64>>) -> Vec<Edge> {
+        let extents = coordinates.into_iter().map(Extent::of).collect_vec();
+        let is_known = |known: &&Known| known.plane == *plane && known.extents == extents;
         if let Some(known) = self.known.iter().find(is_known) {
-            return known.layers.clone();
+            return known.edges.clone();
         }
+        // Stated bounds come last, so that no edge hides one that agrees with it.
         let regions = plane.model.regions().into_iter().enumerate();
-        let drawn = regions.filter(|(_, region)| region.drawn.is_some());
-        let edge = |(style, (at, region)): (usize, (usize, stability::Region))| {
-            let steps = if region.is_simulated { 48 } else { 150 };
-            let [xs, ys] = extent.map(|ends| spaced(ends, steps));
-            let paths = contour(&xs, &ys, &plane.margins(at, &xs, &ys), 0.0);
-            Overlay { label: region.label, style, paths }.into()
-        };
-        let layers =
-            drawn.sorted_by_key(|(_, region)| region.drawn).enumerate().map(edge).collect_vec();
-        self.known.push(Edges { plane: plane.clone(), extent, layers: layers.clone() });
-        layers
+        let drawn =
+            regions.sorted_by_key(|(_, region)| (region.basis == Basis::Stated, region.drawn));
+        let edges =
+            drawn.filter_map(|(at, region)| edge(plane, &extents, at, region)).collect_vec();
+        self.known.push(Known { plane: plane.clone(), extents, edges: edges.clone() });
+        edges
     }
 }
 
-/// How far a map with these coordinates extends: its outer cells reach beyond their centres.
-fn reach(mut coordinates: Vec<f64>, is_pull: bool) -> [f64; 2] {
-    coordinates.dedup();
-    let low = coordinates[0];
-    let high = coordinates[coordinates.len() - 1];
-    let widest_gap = coordinates.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
-    let margin = widest_gap.max(0.1 * (high - low));
-    // Positive pulls are spared the edges at 0, where every bound would pile up.
-    let floor = if low > 0.0 && is_pull { low / 100.0 } else { f64::MIN };
-    [(low - margin).max(floor), (high + margin).min(f64::MAX)]
+fn edge(plane: &Plane, extents: &[Extent], at: usize, region: Region) -> Option<Edge> {
+    let style = match region.basis {
+        Basis::Stated => STATED_STYLES[region.drawn? % STATED_STYLES.len()],
+        _ => region.drawn?,
+    };
+    let steps = match (plane.matters(0) && plane.matters(1), region.is_simulated) {
+        (true, true) => 48,
+        (true, false) => 150,
+        (false, true) => 200,
+        (false, false) => 2000,
+    };
+    let [xs, ys] = [0, 1].map(|axis| match extents.get(axis) {
+        Some(extent) => extent.spaced(if plane.matters(axis) { steps } else { 1 }),
+        None => vec![0.0, 1.0],
+    });
+    let mut paths = contour(&xs, &ys, &plane.margins(at, &xs, &ys), 0.0);
+    // The order-1 radius has kinks, and a stated bound may have poles: interpolation misses both.
+    if region.basis == Basis::Stated || (region.basis == Basis::Mean && region.is_simulated) {
+        let points = paths.par_iter_mut().flatten();
+        points.for_each(|point| *point = plane.crossing(at, side_through(*point, [&xs, &ys])));
+    }
+    let mut overlay = Overlay { label: region.label, style, ..Overlay::default() };
+    if paths.is_empty() {
+        return None;
+    } else if extents.len() == 1 {
+        overlay.verticals = paths.iter().map(|path| path[0][0]).collect();
+    } else {
+        overlay.paths = paths;
+    }
+    Some(Edge { basis: region.basis, overlay })
 }
 
-/// In a way that cannot overflow.
-fn spaced([low, high]: [f64; 2], steps: u32) -> Vec<f64> {
-    let shares = (0..=steps).map(|step| f64::from(step) / f64::from(steps));
-    shares.map(|share| low * (1.0 - share) + high * share).collect()
+/// The ends of the side of a grid's square on which a point of a contour lies.
+fn side_through(point: [f64; 2], grid: [&[f64]; 2]) -> [[f64; 2]; 2] {
+    let [xs, ys] = [0, 1].map(|axis| {
+        let after =
+            grid[axis].partition_point(|&line| line < point[axis]).min(grid[axis].len() - 1);
+        let is_on_a_line = grid[axis][after] == point[axis];
+        [grid[axis][if is_on_a_line { after } else { after.saturating_sub(1) }], grid[axis][after]]
+    });
+    [[xs[0], ys[0]], [xs[1], ys[1]]]
+}
+
+impl Extent {
+    /// A map's outer cells reach beyond their centres.
+    fn of(coordinates: Vec<f64>) -> Self {
+        let mut coordinates = sorted(coordinates);
+        coordinates.dedup();
+        let is_logarithmic = is_logarithmic(coordinates.clone());
+        if is_logarithmic {
+            coordinates.iter_mut().for_each(|value| *value = value.ln());
+        }
+        let low = coordinates[0];
+        let high = coordinates[coordinates.len() - 1];
+        let widest_gap = coordinates.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
+        let margin = widest_gap.max(0.1 * (high - low));
+        // Positive values are spared the edges at 0, where every bound on a pull would pile up.
+        let floor = if low > 0.0 && !is_logarithmic { low / 100.0 } else { f64::MIN };
+        Self { ends: [(low - margin).max(floor), (high + margin).min(f64::MAX)], is_logarithmic }
+    }
+
+    /// In a way that cannot overflow.
+    fn spaced(self, steps: u32) -> Vec<f64> {
+        let [low, high] = self.ends;
+        let shares = (0..=steps).map(|step| f64::from(step) / f64::from(steps));
+        let places = shares.map(|share| low * (1.0 - share) + high * share);
+        places.map(|at| if self.is_logarithmic { at.exp().min(f64::MAX) } else { at }).collect()
+    }
 }

@@ -132,6 +132,7 @@ fn are_pooled(a: &AlgorithmEntry, b: &AlgorithmEntry) -> bool {
     let mut pairs = a.parameters.iter().zip(&b.parameters);
     a.samples.is_some()
         && a.algorithm.name == b.algorithm.name
+        && a.algorithm.family == b.algorithm.family
         && pairs.all(|((key, values), (other_key, others))| {
             key == other_key && (values == others || (values.is_drawn() && others.is_drawn()))
         })
@@ -178,7 +179,9 @@ fn sheet(
     let (drawn, listed): (Vec<_>, Vec<_>) = others.partition(|factor| factor.is_drawn());
     if axes.len() == 2 {
         for axis in &mut axes {
-            axis.is_categorical |= axis.is_count && axis.values.len() <= FEW_COUNTS;
+            // An edge needs a scale.
+            axis.is_categorical |=
+                axis.is_count && axis.values.len() <= FEW_COUNTS && !axis.bears_on_stability;
         }
     }
     let rulers = axes.iter().map(Ruler::of).collect_vec();

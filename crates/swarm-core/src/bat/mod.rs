@@ -22,8 +22,8 @@ use strum::{EnumString, VariantNames};
 pub(crate) use self::colony::Colony;
 use crate::pso::{C1, C2};
 use crate::{
-    Algorithm, Boundary, Conflict, Init, Kind, Optimiser, Parameter, Search, Setting, Task, Value,
-    VelocityInit,
+    Algorithm, Boundary, Conflict, Init, Kind, Optimiser, Parameter, Restraint, Search, Setting,
+    Task, Value, VelocityInit,
 };
 
 /// GCBA's pull towards the bat's best candidate P and towards g (Cui 2020, eq. 8).
@@ -152,6 +152,10 @@ impl Bat {
 impl Optimiser for Bat {
     fn population(&self, _dims: usize) -> usize {
         self.particles
+    }
+
+    fn restraint(&self) -> Option<Restraint> {
+        (self.boundary != Boundary::None).then_some(Restraint::Confined)
     }
 
     fn start<'a>(&'a self, task: &'a Task<'a>, layout: Layout, seed: Seed) -> Box<dyn Search + 'a> {

@@ -67,7 +67,9 @@ const FINAL_INERTIA: Parameter = Parameter {
     ),
     ..Parameter::number("omega_end", Kind::ANY, 0.0, "ω in the last iteration, reached linearly")
 };
-const TOPOLOGY: Parameter = Parameter {
+pub(crate) const V_INIT: Parameter =
+    Parameter::choice("v_init", &["zero", "uniform"], "initial velocities");
+pub(crate) const TOPOLOGY: Parameter = Parameter {
     caveat: Some(
         "A local `topology` changes which best a particle follows. The bounds assume only that it \
          stays fixed, but were published for the global one.",
@@ -84,7 +86,7 @@ const PARAMETERS: &[Parameter] = &[
     TOPOLOGY,
     Boundary::PARAMETER,
     V_MAX,
-    Parameter::choice("v_init", &["zero", "uniform"], "initial velocities"),
+    V_INIT,
     VelocityAtWall::PARAMETER,
 ];
 

@@ -42,7 +42,11 @@ fn goal(builtin: &Builtin) -> String {
 /// A member of a family shows only the defaults that set it apart.
 fn algorithm(algorithm: &Arc<Algorithm>) -> String {
     let presets = &algorithm.presets;
-    let differs = |key| presets.is_empty() || presets.iter().any(|preset| preset.0 == key);
+    let differs = |key| {
+        presets.is_empty()
+            || algorithm.rule.is_some()
+            || presets.iter().any(|preset| preset.0 == key)
+    };
     let row = |(parameter, default): (&Parameter, Value)| {
         let meaning = match parameter.kind {
             Kind::Choice(words) => format!("{}: {}", parameter.help, words.join(", ")),
@@ -53,5 +57,9 @@ fn algorithm(algorithm: &Arc<Algorithm>) -> String {
     let defaults = algorithm.defaults();
     let rows =
         defaults.iter().filter(|(parameter, _)| differs(parameter.key)).map(row).collect_vec();
-    format!("{}: {}\n{}", algorithm.name, algorithm.summary, to_text(&rows)).trim_end().into()
+    let name = &algorithm.name;
+    let text = algorithm.rule.as_ref().map(|_| format!("; `sweep init {name}` prints its rule"));
+    format!("{name}: {}{}\n{}", algorithm.summary, text.unwrap_or_default(), to_text(&rows))
+        .trim_end()
+        .into()
 }

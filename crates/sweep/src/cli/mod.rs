@@ -18,8 +18,7 @@ use std::path::Path;
 
 use clap::{Parser, Subcommand};
 
-use crate::studies::Study;
-use crate::{Error, Result};
+use crate::{Error, Result, studies};
 
 /// Measures where swarm optimisers converge.
 #[derive(Parser)]
@@ -38,16 +37,16 @@ struct Cli {
 enum Command {
     /// Run an experiment, or go on with an unfinished one, and write its report
     Run(run::Run),
-    /// Print a built-in study as a commented experiment file, to edit
+    /// Print a built-in study, or a shipped rule, as a commented experiment file, to edit
     Init {
-        /// The study's name; `sweep list` shows them
+        /// The name of the study or the rule; `sweep list` shows them
         study: String,
     },
     /// List the studies, algorithms and landscapes, with their defaults
     List,
     /// Write the tables, plots and report of a results folder, from its stored runs
     Report(run::Report),
-    /// Say what the stability bounds predict for one PSO setting
+    /// Say what stability theory predicts for one setting of PSO or of a rule
     Theory(theory::Theory),
     /// Make one stored run again, and write its trace and a picture of it
     Replay(replay::Replay),
@@ -92,9 +91,11 @@ impl Command {
     fn execute(self, program: &Path) -> Result<String> {
         match self {
             Self::Run(command) => command.execute(),
-            Self::Init { study } => Study::find(&study)
-                .map(|study| study.text.into())
-                .map_err(|fix| Error::input(format!("there is no study {study}; {fix}"))),
+            Self::Init { study } => {
+                studies::built_in(&study).map(|source| source.text).map_err(|fix| {
+                    Error::input(format!("there is no study {study}, nor such a rule; {fix}"))
+                })
+            }
             Self::List => Ok(list::text()),
             Self::Report(command) => command.execute(),
             Self::Theory(command) => command.execute(),

@@ -14,7 +14,7 @@ use crate::{Control, Error, Job, Registry, Result, finish, studies};
 
 #[derive(Args)]
 pub struct ExperimentArgs {
-    /// An experiment file, or a built-in study: bound, bound-full, luo2012, bats or cui2020
+    /// An experiment file, or a built-in study such as bound; `sweep list` shows them
     pub experiment: PathBuf,
     /// Change a key: runs=100, omega=[0.4,0.7], rastrigin.dims=30, landscape=sphere
     #[arg(long, value_name = "KEY=VALUE")]

@@ -1,4 +1,4 @@
-//! Writes out every sum and product for a number of dimensions.
+//! Turns a tree into a graph, writing out every sum and product.
 
 use std::collections::HashMap;
 
@@ -6,17 +6,25 @@ use crate::graph::{Graph, Id, Node, Value};
 use crate::syntax::{Expr, Operator, Series, Subscript};
 use crate::{Error, MAX_COST};
 
-/// The operations of `root`, and which of them is its value.
-pub fn unroll(root: &Expr, dims: usize) -> Result<(Vec<Node>, Id), Error> {
-    let mut unroller = Unroller {
-        graph: Graph::new(dims),
-        dims,
-        enclosing: Vec::new(),
-        finished: HashMap::new(),
-        cost: 0,
-    };
-    let value = unroller.value(root).map_err(Stop::into_error)?;
-    Ok(unroller.graph.finish(value))
+/// The operations of a formula in `dims` dimensions, and which of them is its value.
+pub fn formula(root: &Expr, dims: usize) -> Result<(Vec<Node>, Id), Error> {
+    let mut graph = Graph::new(dims);
+    let value = Lowering::new(&mut graph, dims, &[]).value(root).map_err(Stop::into_error)?;
+    Ok(graph.finish(value))
+}
+
+/// Adds an expression of a rule or a bound to the graph, given the value in each slot.
+pub fn with_slots(root: &Expr, slots: &[Value], graph: &mut Graph) -> Value {
+    let value = Lowering::new(graph, 0, slots).value(root).map_err(Stop::into_error);
+    value.expect("only series and coordinates can fail")
+}
+
+/// The value of an expression whose slots are all known.
+pub fn number(root: &Expr, slots: &[Value]) -> f64 {
+    match with_slots(root, slots, &mut Graph::new(0)) {
+        Value::Known(number) => number,
+        Value::Computed(_) => unreachable!("operations on known values give known values"),
+    }
 }
 
 enum Stop {
@@ -50,9 +58,10 @@ impl Stop {
     }
 }
 
-struct Unroller<'a> {
-    graph: Graph,
+struct Lowering<'a> {
+    graph: &'a mut Graph,
     dims: usize,
+    slots: &'a [Value],
     /// The series being written out, outermost first, each with the value of its index.
     enclosing: Vec<(&'a Series, f64)>,
     /// The values of series, by [`Series::identity`].
@@ -60,7 +69,11 @@ struct Unroller<'a> {
     cost: usize,
 }
 
-impl<'a> Unroller<'a> {
+impl<'a> Lowering<'a> {
+    fn new(graph: &'a mut Graph, dims: usize, slots: &'a [Value]) -> Self {
+        Self { graph, dims, slots, enclosing: Vec::new(), finished: HashMap::new(), cost: 0 }
+    }
+
     fn value(&mut self, expr: &'a Expr) -> Result<Value, Stop> {
         self.spend(1)?;
         Ok(match expr {
@@ -82,6 +95,43 @@ impl<'a> Unroller<'a> {
                 self.graph.call(*function, first, second)
             }
             Expr::Series(series) => self.series_once(series)?,
+            Expr::Slot(slot) => self.slots[*slot],
+            Expr::Compare(first, rest) => {
+                let mut left = self.value(first)?;
+                let mut holds = Value::Known(1.0);
+                for (comparison, right) in rest {
+                    let right = self.value(right)?;
+                    let link = self.graph.compare(*comparison, left, right);
+                    holds = self.graph.combine(Operator::Multiply, holds, link);
+                    left = right;
+                }
+                holds
+            }
+            Expr::All(conditions) => {
+                let mut holds = Value::Known(1.0);
+                for condition in conditions {
+                    let next = self.value(condition)?;
+                    holds = self.graph.combine(Operator::Multiply, holds, next);
+                }
+                holds
+            }
+            Expr::Any(conditions) => {
+                let mut holds = Value::Known(0.0);
+                for condition in conditions {
+                    let next = self.value(condition)?;
+                    holds = self.graph.select(holds, holds, next);
+                }
+                holds
+            }
+            Expr::Not(condition) => {
+                let condition = self.value(condition)?;
+                self.graph.not(condition)
+            }
+            Expr::If(parts) => {
+                let condition = self.value(&parts[0])?;
+                let (then, otherwise) = (self.value(&parts[1])?, self.value(&parts[2])?);
+                self.graph.select(condition, then, otherwise)
+            }
         })
     }
 
