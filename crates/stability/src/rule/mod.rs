@@ -96,7 +96,7 @@ impl FrozenRule {
         let mut frozen = self.frozen(at);
         let (shape, tails) = shape::of(&frozen);
         let [order1, order2] = match shape {
-            Shape::Linear => moments::radii(&frozen),
+            Shape::Linear => moments::radii(&frozen, effort),
             Shape::ScaleFree => {
                 [Estimate::UNDEFINED, growth::measure(Level::new(), &mut frozen, effort, SEED)]
             }
@@ -170,11 +170,12 @@ impl Model for FrozenRule {
         }
     }
 
-    /// For a map, a measured radius that cannot be told from 1 is measured again with more care.
+    /// For a map, a radius that cannot be told from 1 is found again with more care.
     fn radii(&self, at: &[f64], effort: Effort) -> Radii {
         let rough = self.rough_radii(at);
         let will_do = effort == Effort::Map && rough.order2.is_below(1.0).is_some();
-        if rough.shape != Shape::ScaleFree || will_do {
+        let is_exact = rough.order2.standard_error < 2.0 * moments::ROUNDING;
+ if is_exact || will_do {
             return rough;
         }
         self.precise_radii.at(at, || self.find_radii(at, Effort::Precise))

@@ -1,7 +1,5 @@
 //! Fixed sets of draws, and where a frozen rule takes states under them.
 
-use std::sync::LazyLock;
-
 use expression::{MAX_DRAWS, Workspace};
 use lanes::Level;
 
@@ -13,40 +11,41 @@ pub const VALUES: f64 = (1u64 << 32) as f64;
 const MOST_DRAWS: usize = MAX_DRAWS + 2;
 
 // The factors were searched for, to leave the least error in means of products of two draws.
-pub static FINE: LazyLock<Lattice> = LazyLock::new(|| Lattice::new(4096, 1009));
-pub static COARSE: LazyLock<Lattice> = LazyLock::new(|| Lattice::new(1024, 249));
+pub static COARSE: Lattice = Lattice::new(1 << 10, 249);
+pub static FINE: Lattice = Lattice::new(1 << 12, 1009);
+pub static FINEST: Lattice = Lattice::new(1 << 16, 25223);
 
 /// Korobov's lattice, folded by the tent map. The mean of a product of two draws over 4096 of its
 /// points is off by about 1e-6, where as many random points would leave 1e-3.
 pub struct Lattice {
+    /// A power of two.
     pub points: usize,
-    /// The 32 bits of each draw at each point.
-    values: Vec<u32>,
+    generators: [u32; MOST_DRAWS],
 }
 
 impl Lattice {
-    fn new(points: usize, factor: usize) -> Self {
-        let mut values = Vec::with_capacity(MOST_DRAWS * points);
-        let mut generator = 1;
-        for draw in 0..MOST_DRAWS {
-            for point in 0..points {
-                // The shift keeps the draws from starting together.
-                let angle = (2 * (point * generator + 181 * draw * draw) + 1) % (2 * points);
-                let folded = angle.min(2 * points - angle);
-                values.push((folded as f64 / points as f64 * VALUES) as u32);
-            }
-            generator = generator * factor % points;
+    const fn new(points: usize, factor: u32) -> Self {
+        let mut generators = [1_u32; MOST_DRAWS];
+        let mut draw = 1;
+        while draw < MOST_DRAWS {
+            generators[draw] = generators[draw - 1].wrapping_mul(factor);
+            draw += 1;
         }
-        Self { points, values }
+        Self { points, generators }
     }
 
+    /// The 32 bits of a draw at a point: the middle of one of as many equal steps as half the points.
+    #[inline]
     pub fn value(&self, draw: usize, point: usize) -> u32 {
-        self.values[draw * self.points + point]
+        // The shift keeps the draws from starting together.
+        let step = (point as u32).wrapping_mul(self.generators[draw]).wrapping_add(181 * (draw * draw) as u32);
+        let angle = (step << 1 | 1) << (31 - self.points.ilog2());
+        angle.min(angle.wrapping_neg()) << 1
     }
 
     /// A state between −1 and 1, unrelated to the first draws at that point.
     pub fn state(&self, state: usize, point: usize) -> f64 {
-        2.0 * f64::from(self.value(MOST_DRAWS - 1 - state, point % self.points)) / VALUES - 1.0
+        2.0 * f64::from(self.value(MOST_DRAWS - 1 - state, point)) / VALUES - 1.0
     }
 }
 

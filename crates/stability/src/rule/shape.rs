@@ -1,8 +1,6 @@
 //! What kind of map a frozen rule is, by trial: on a lattice of draws, and at each draw's extremes,
 //! where rare branches and heavy tails are.
 
-use std::sync::LazyLock;
-
 use super::frozen::Frozen;
 use super::sample::{COARSE, Lattice, Sample, VALUES};
 use crate::Shape;
@@ -44,7 +42,7 @@ fn probed_draw(lattice: &Lattice, probes: usize, draw: usize, point: usize) -> u
 }
 
 pub fn of(frozen: &Frozen) -> (Shape, Tails) {
-    let lattice = LazyLock::force(&COARSE);
+    let lattice = &COARSE;
     let probes = 2 * frozen.random_rows().len() * PROBES_A_DRAW;
     let points = probes + lattice.points;
     let mut sample = Sample::new(frozen, points, |draw, at| probed_draw(lattice, probes, draw, at));

@@ -36,21 +36,20 @@ pub(super) struct Compiled {
 impl Ruled {
     pub fn of(rule: Arc<Rule>, setting: &Setting) -> Result<Self, Conflict> {
         let particles = setting.particles();
-        for (attractor, mention) in rule.attractors() {
-            let (call, needed) = match attractor {
-                Attractor::Best(k) if k > particles => (format!("best({k})"), k),
-                Attractor::Other(k) if k >= particles => (format!("other({k})"), k + 1),
-                _ => continue,
-            };
+        let needs = rule.attractors().filter_map(|(attractor, mention)| match attractor {
+            Attractor::Best(k) => Some((k, mention)),
+            Attractor::Other(k) => Some((k + 1, mention)),
+            _ => None,
+        });
+        if let Some((needed, mention)) = needs.max_by_key(|&(needed, _)| needed)
+            && needed > particles
+        {
             let mistake = mention.error(format!(
-                "`{call}` needs {needed} members, and there are {particles}; raise `particles`, or \
-                 lower the number"
+                "this needs {needed} members, and there are {particles}; raise `particles`, or use a \
+                 lower number here"
             ));
-            let message = format!(
-                "the rule of {}, {}",
-                setting.algorithm.name,
-                mistake.shown_in(rule.text())
-            );
+            let name = &setting.algorithm.name;
+            let message = format!("the rule of {name}, {}", mistake.shown_in(rule.text()));
             return Err(Conflict { keys: &["particles"], message });
         }
         Ok(Self {

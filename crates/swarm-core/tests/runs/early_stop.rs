@@ -10,7 +10,13 @@ use swarm_core::pso::{Pso, Topology};
 use swarm_core::{Boundary, Fate, Outcome, Task, VelocityAtWall};
 
 /// Counts the iterations that are really made.
-struct Counting(Box<dyn Landscape>, AtomicU64);
+pub struct Counting(Box<dyn Landscape>, AtomicU64);
+
+impl Counting {
+    pub fn iterations(&self) -> u64 {
+        self.1.load(Ordering::Relaxed)
+    }
+}
 
 impl Landscape for Counting {
     fn evaluate(&self, request: Request<'_>) -> Result<(), Fault> {
@@ -32,14 +38,14 @@ impl Landscape for Counting {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Form {
+pub enum Form {
     Plain,
     Shifted,
     Typed,
     TypedAndShifted,
 }
 
-fn landscape_in(form: Form, builtin: &Builtin, domain: &Domain, rng: &mut Rng) -> Counting {
+pub fn landscape_in(form: Form, builtin: &Builtin, domain: &Domain, rng: &mut Rng) -> Counting {
     let dims = domain.dims();
     let typed = || Formula::parse(builtin.formula).unwrap().build(dims).unwrap();
     let optimum = vec![builtin.optimum; dims];
@@ -100,7 +106,7 @@ fn it_changes_no_record_at_any_level_or_form_of_landscape() {
                 };
                 let seed = Seed(trial as u64);
                 let quick = task.run(&pso, seed, None).unwrap();
-                if landscape.1.load(Ordering::Relaxed) <= quick.iterations {
+                if landscape.iterations() <= quick.iterations {
                     cut_short.extend(quick.fate);
                 }
                 let full = Task { early_stop: false, ..task }.run(&pso, seed, None).unwrap();
@@ -124,5 +130,5 @@ fn a_slow_escape_is_seen_long_before_overflow() {
         (record.outcome, record.iterations, record.evaluations),
         (Outcome::Diverged, 4000, 120_030)
     );
-    assert!(landscape.1.into_inner() < 400);
+    assert!(landscape.iterations() < 400);
 }

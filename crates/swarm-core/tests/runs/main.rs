@@ -6,6 +6,7 @@ mod determinism;
 mod early_stop;
 mod edges;
 mod masks;
+mod rules;
 
 use std::sync::{Arc, Mutex};
 

@@ -1,5 +1,6 @@
 //! Tests through the real binary. They are one crate, so that they link once.
 
+mod bounds;
 mod common;
 #[cfg(unix)]
 mod damage;
@@ -18,6 +19,7 @@ mod reference;
 mod report;
 #[cfg(unix)]
 mod resume;
+mod rules;
 mod run;
 mod select;
 #[cfg(unix)]

@@ -6,11 +6,20 @@ use crate::common::{Record, Sandbox, found, number, parse_csv, shared};
 
 #[test]
 fn pso_agrees_with_pyswarms() {
+    agrees_with_pyswarms("name = 'pso'");
+}
+
+#[test]
+fn pso_as_a_rule_agrees_with_pyswarms() {
+    agrees_with_pyswarms(&format!("rule = '{}'", crate::rules::PSO));
+}
+
+fn agrees_with_pyswarms(algorithm: &str) {
     let reference = parse_csv(include_str!("../data/pso_pyswarms.csv"));
     let pairs = reference.iter().map(|row| (&row["omega"], &row["phi"])).unique();
     let algorithms = pairs.map(|(omega, phi)| {
         format!(
-            "[[algorithm]]\nname = 'pso'\nlabel = '{omega} {phi}'\nomega = {omega}\nphi = {phi}\n"
+            "[[algorithm]]\n{algorithm}\nlabel = '{omega} {phi}'\nomega = {omega}\nphi = {phi}\n"
         )
     });
     let landscapes = reference
@@ -72,6 +81,56 @@ fn bats_agree_with_numpy() {
                 "{below} of ours are below the {column} of {row:?}"
             );
         }
+    }
+}
+
+const RULES: &str = include_str!("../data/rules.toml");
+
+#[test]
+fn the_stability_of_rules_agrees_with_numpy() {
+    let sandbox = Sandbox::with(RULES);
+    let rates_agree = |theirs: &Record, options: &str, tolerance: f64| {
+        let ours = sandbox.json(&format!("theory e.toml --json {options}"));
+        for key in ["order1_radius", "order2_radius", "lyapunov_exponent"] {
+            match theirs[key].parse::<f64>().ok().filter(|value| value.is_finite()) {
+                Some(value) => {
+                    assert!((ours[key].as_f64().unwrap() - value).abs() < tolerance, "{ours}")
+                }
+                None => assert!(ours[key].is_null(), "{ours}"),
+            }
+        }
+        ours
+    };
+    for row in parse_csv(include_str!("../data/rules.csv")) {
+        let ours = rates_agree(&row, &format!("--algorithm '{}'", row["name"]), 0.003);
+        assert_eq!(ours["ignores_origin"].to_string(), row["ignores_origin"]);
+    }
+    for row in parse_csv(include_str!("../../../stability/tests/data/theory.csv")) {
+        let sets = ["omega", "c1", "c2"].map(|key| format!("--set plain.{key}={}", row[key]));
+        rates_agree(&row, &format!("--algorithm plain {}", sets.join(" ")), 0.002);
+    }
+}
+
+#[test]
+fn the_results_of_rules_agree_with_numpy() {
+    let landscapes = "[[landscape]]\nname = 'sphere'\ndims = 10\n[[landscape]]\nname = 'rastrigin'";
+    let sandbox = Sandbox::with(&format!(
+        "runs = 400\niterations = 200\nstop_at_goal = false\n{RULES}\n{landscapes}"
+    ));
+    sandbox.ok("run e.toml --out out --no-report");
+    let (reference, runs) = (parse_csv(include_str!("../data/rules.csv")), sandbox.runs("out"));
+    for (cell, runs) in sandbox.csv("out/cells.csv").iter().zip(runs.chunks(400)) {
+        let theirs = reference.iter().find(|row| row["name"] == cell["algorithm"]).unwrap();
+        let quartile = |name: &str| number(theirs, &format!("{}_{name}", cell["landscape"]));
+        assert!(
+            (quartile("q25")..quartile("q75")).contains(&number(cell, "median_best")),
+            "{cell:?}"
+        );
+        let below = runs.iter().filter(|run| found(run).best < quartile("median")).count() as f64;
+        assert!(
+            (below / 400.0 - 0.5).abs() < 0.17,
+            "{below} runs are below their median: {cell:?}"
+        );
     }
 }
 
