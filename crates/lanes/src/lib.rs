@@ -22,12 +22,14 @@
 //! ```
 
 mod aligned;
+mod deviates;
 mod level;
 pub mod math;
 mod seed;
 mod streams;
 
 pub use aligned::Aligned;
+pub use deviates::{Deviates, Distribution};
 pub use fearless_simd::{self, Level};
 pub use level::{SimdChoice, available_levels, level_name, width};
 pub use seed::{Rng, Seed};
