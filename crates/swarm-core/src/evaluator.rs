@@ -78,15 +78,48 @@ impl<'a> Evaluator<'a> {
         if layout.count != members.count || layout.dims != members.dims {
             self.renew(points)?;
         }
+        self.call_landscape(points, ceilings)?;
+        dispatch_on!(layout, (simd, dims) => self.keep_bests(simd, dims, points));
+        Ok(())
+    }
+
+    /// Evaluates any number of points that are no member's, and keeps only the best of all. Values
+    /// are exact where they are below `ceilings`, none of which is below that best. A search that
+    /// has called this must [renew](Self::renew) before it evaluates members again.
+    pub(crate) fn evaluate_unowned(
+        &mut self,
+        points: &Batch,
+        ceilings: &[f64],
+    ) -> Result<(), Fault> {
+        let layout = points.layout();
+        if self.values.len() != layout.padded() {
+            self.values = layout.per_point(f64::INFINITY);
+        }
+        let scratch_len = self.landscape.scratch_len(layout);
+        if self.scratch.len() != scratch_len {
+            self.scratch = Aligned::filled(0.0, scratch_len);
+        }
+        self.call_landscape(points, Some(ceilings))?;
+        for (index, &value) in self.values[..layout.count].iter().enumerate() {
+            let point = || points.points().point(index);
+            if value < self.best && point().all(f64::is_finite) {
+                self.best = value;
+                self.best_position.iter_mut().zip(point()).for_each(|(to, from)| *to = from);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn call_landscape(&mut self, points: &Batch, ceilings: Option<&[f64]>) -> Result<(), Fault> {
         let outside = self.landscape.evaluate_and_count_outside(Request {
             points: points.points(),
             ceilings: ceilings.unwrap_or(&self.own_values),
             values: &mut self.values,
             scratch: &mut self.scratch,
         })?;
-        self.evaluations += layout.count as u64;
+        self.evaluations += points.layout().count as u64;
         self.outside = outside.map(|more| self.outside.unwrap_or(0) + more);
-        dispatch_on!(layout, (simd, dims) => self.keep_bests(simd, dims, points));
         Ok(())
     }
 

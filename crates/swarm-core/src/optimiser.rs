@@ -42,6 +42,7 @@ pub trait Search {
     fn positions(&self) -> &Batch;
 
     /// Moves and evaluates the population. Iteration 0, the start, is already evaluated.
+    /// A long step may return with nothing evaluated once its task is cancelled.
     fn step(&mut self, iteration: u64, evaluator: &mut Evaluator<'_>) -> Result<(), Fault>;
 
     /// How many points the next step evaluates. A step that the budget does not cover is not made.

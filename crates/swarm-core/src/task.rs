@@ -122,6 +122,9 @@ impl<'a> Task<'a> {
     ) -> Result<Record, Halt> {
         let layout = self.layout(optimiser)?;
         let search = optimiser.start(self, layout, seed);
+        if self.is_cancelled() {
+            return Err(Halt::Cancelled);
+        }
         let evaluator = Evaluator::start(self.landscape, search.positions())?;
         let population = evaluator.evaluations();
         let mut run = Progress { task: self, search, evaluator, iteration: 0, goal: None };
@@ -217,6 +220,9 @@ impl Progress<'_> {
             self.iteration += 1;
             self.search.step(self.iteration, &mut self.evaluator)?;
             if self.evaluator.evaluations() == evaluations {
+                if task.is_cancelled() {
+                    return Err(Halt::Cancelled);
+                }
                 let cause = "a step evaluated nothing, so its budget would never be spent";
                 return Err(Halt::Invalid(format!("{cause}; call Evaluator::evaluate in it")));
             }
