@@ -17,13 +17,18 @@
 mod algorithm;
 pub mod bat;
 mod boundary;
+pub mod cma_es;
 mod evaluator;
+pub mod lshade;
 pub mod masks;
 mod optimiser;
 mod outcome;
 mod parameter;
 pub mod pso;
 pub mod random;
+mod ranking;
+mod rows;
+pub mod spso2011;
 mod start;
 mod task;
 mod topology;
@@ -40,8 +45,19 @@ pub use start::{Init, VelocityInit};
 pub use task::{Halt, Observer, Record, Task, View};
 
 /// The built-in algorithms for landscapes. A new one is a file and a line here.
-pub static ON_POINTS: LazyLock<Vec<Arc<Algorithm>>> =
-    LazyLock::new(|| [pso::pso(), bat::bat(), bat::gcba(), random::random()].map(Arc::new).into());
+pub static ON_POINTS: LazyLock<Vec<Arc<Algorithm>>> = LazyLock::new(|| {
+    [
+        pso::pso(),
+        bat::bat(),
+        bat::gcba(),
+        random::random(),
+        cma_es::cma_es(),
+        lshade::lshade(),
+        spso2011::spso2011(),
+    ]
+    .map(Arc::new)
+    .into()
+});
 
 /// The built-in algorithms for feature selection.
 pub static ON_MASKS: LazyLock<Vec<Arc<Algorithm>>> = LazyLock::new(|| {

@@ -3,7 +3,7 @@ use std::sync::atomic::AtomicBool;
 use landscape::{BUILTINS, Domain, evaluate_points};
 use lanes::{Level, Seed};
 use swarm_core::pso::Pso;
-use swarm_core::{Fate, Halt, ON_POINTS, Outcome, Record, Task, Value};
+use swarm_core::{Fate, Halt, Kind, ON_POINTS, Outcome, Record, Task, Value};
 
 use crate::{Spy, every_option, setting, sphere};
 
@@ -13,7 +13,15 @@ fn the_best_is_the_value_of_the_position_at_any_size() {
         for (particles, dims, iterations) in
             [(1, 1, 50), (1, 4, 0), (2, 1, 1), (7, 3, 0), (30, 10, 200)]
         {
-            setting.set("particles", Value::Number(particles.into()));
+            let Kind::Count { min, .. } = setting.algorithm.parameter("particles").unwrap().kind
+            else {
+                panic!("particles are counted");
+            };
+            let particles = min.max(particles) as u64;
+            setting.set("particles", Value::Number(particles as f64));
+            if setting.get("final_particles").is_some() {
+                setting.set("final_particles", Value::Number(particles as f64));
+            }
             let (landscape, domain) =
                 (BUILTINS[1].build(dims), Domain::cube(BUILTINS[1].domain, dims));
             let record = Task::new(&*landscape, &domain, iterations)
@@ -25,7 +33,7 @@ fn the_best_is_the_value_of_the_position_at_any_size() {
             );
             assert_eq!(
                 (record.iterations, record.evaluations),
-                (iterations, (iterations + 1) * u64::from(particles as u8))
+                (iterations, (iterations + 1) * particles)
             );
         }
     }

@@ -1,11 +1,13 @@
 //! Whole runs, through the public interface.
 
+mod baselines;
 mod by_hand;
 mod counting;
 mod determinism;
 mod early_stop;
 mod edges;
 mod masks;
+mod peers;
 
 use std::sync::{Arc, Mutex};
 
@@ -40,6 +42,9 @@ fn every_option(algorithms: &[Arc<Algorithm>]) -> Vec<Setting> {
         for (parameter, default) in defaults.iter() {
             let values = match parameter.kind {
                 Kind::Choice(words) => words.iter().map(|word| Value::Word(word)).collect(),
+                Kind::Count { min, .. } if default == Value::OFF => {
+                    vec![Value::Number(min as f64 + 3.0)]
+                }
                 _ if default == Value::OFF => vec![Value::Number(0.3)],
                 _ => Vec::new(),
             };
