@@ -69,7 +69,7 @@ class Problem:
 
 
 def cma_es(problem: Problem, seed: int) -> float:
-    """Without bounds, which slow `cma` by up to 70% on these functions."""
+    """Without bounds, which slow `cma` by some 70% on the 20-D discus."""
     rng = np.random.default_rng(seed)
     offspring = 4 + int(3 * np.log(problem.dims))
     while not problem.is_over():

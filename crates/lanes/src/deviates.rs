@@ -54,6 +54,7 @@ impl Deviates {
     }
 
     /// Begins with the numbers of the last [`Self::draw`].
+    #[inline]
     pub fn drawn(&self) -> &[f64] {
         &self.numbers
     }

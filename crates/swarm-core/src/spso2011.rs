@@ -190,7 +190,8 @@ impl Swarm<'_> {
                 v = clamped.simd_eq(x).select(v, v * self.spso.wall_factor);
                 x = clamped;
             }
-            v.store_slice(v_slot);
+            // A particle at rest would keep a subnormal velocity, which is slow on many CPUs.
+            v.abs().simd_lt(f64::MIN_POSITIVE).select(splat(simd, 0.0), v).store_slice(v_slot);
             x.store_slice(x_slot);
         }
     }

@@ -28,11 +28,12 @@
 //!   Points have the same distribution, and no eigenvectors are needed. So no restart looks along
 //!   the principal axes, and C is singular when the other coordinates explain all but 1e-14 of
 //!   one's variance, whatever their scales.
-//! - cμ has ¼ added to its e − 2 + 1/e, as in the package `cma`. It is then positive even for λ = 2.
+//! - cμ has ¼ added to its e − 2 + 1/e, as in the package `cma`, and is positive even for λ = 2.
 //! - One coordinate that can no longer move causes no restart, as the others may still gain.
 //! - σ grows by a factor of at most exp(1) in a generation.
-//! - The papers have no bounds. With `boundary` = penalty, points are brought into the domain before
-//!   they are evaluated, and ranked lower the farther out they were. `walls.rs` says how.
+//! - With `boundary` = penalty, points are brought into the domain before they are evaluated, and
+//!   ranked lower the farther out they were; `walls.rs` says how. That ranking depends on the sizes
+//!   of the values, and not on their order alone.
 //! - λ grows only under a budget in evaluations. Iterations would not charge for it, and the cost
 //!   of a run would grow exponentially with their number.
 //! - λ stops growing at [`MAX_PARTICLES`], or at two million coordinates. The last generation is

@@ -15,7 +15,7 @@ pub(super) struct Rates {
     pub d_sigma: f64,
     /// The mean length of a standard normal vector.
     pub chi: f64,
-    /// Generations between factorisations. It passes 1 only in some hundred dimensions.
+    /// Generations between factorisations. It is 1 up to a few hundred dimensions.
     pub factor_interval: u64,
 }
 

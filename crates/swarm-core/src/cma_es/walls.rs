@@ -9,8 +9,8 @@
 //! (4/D)·(the interquartile range of the generation's values)·Σ(excess/standard deviation)²
 //! ```
 //!
-//! The package `cma` offers a parabola or a penalty. Its parabola goes on as a mirror, whose image
-//! of a basin near an edge misleads the large populations that restarts rely on.
+//! The package `cma` offers either a parabola or a penalty. Its parabola goes on as a mirror,
+//! but the image of a basin near an edge misleads the large populations that restarts rely on.
 
 use lanes::prelude::*;
 

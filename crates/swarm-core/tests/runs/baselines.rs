@@ -241,19 +241,34 @@ fn values_that_a_landscape_skips_change_nothing() {
 }
 
 #[test]
-fn the_longest_step_of_cma_es_can_be_cancelled() {
+fn a_trial_of_lshade_that_ties_replaces_its_parent() {
+    let flat = Spy::new(|_: &[f64]| 1.0);
+    let domain = Domain::cube([-1.0, 1.0], 40);
+    run(Task::new(&flat, &domain, 2), &setting("lshade particles=4"), 1);
+    let [parents, trials, next_trials] = flat.batches().try_into().unwrap();
+    for ((parent, trial), next) in parents.iter().zip(&trials).zip(&next_trials) {
+        let mut mutated = (0..40).filter(|&dim| trial[dim] != parent[dim]);
+        assert!(mutated.clone().all(|dim| next[dim] != parent[dim]));
+        assert!(mutated.any(|dim| next[dim] == trial[dim]));
+    }
+}
+
+#[test]
+fn cma_es_is_cancelled_soon_in_a_long_start_or_step() {
     let landscape = landscape::builtin("sphere").unwrap().build(1000);
     let domain = Domain::cube([-1.0, 1.0], 1000);
-    let cancel = AtomicBool::new(false);
-    let mut cancelled_at = Instant::now();
-    let task = Task { cancel: Some(&cancel), ..Task::new(&*landscape, &domain, 10) };
-    let optimiser = setting("cma_es particles=20000").build().unwrap();
-    std::thread::scope(|scope| {
-        let run = scope.spawn(|| task.run(&*optimiser, Seed(1), None));
-        std::thread::sleep(Duration::from_millis(300));
-        cancel.store(true, Ordering::Relaxed);
-        cancelled_at = Instant::now();
-        assert!(matches!(run.join().unwrap(), Err(Halt::Cancelled)));
-    });
-    assert!(cancelled_at.elapsed() < Duration::from_secs(2), "{:?}", cancelled_at.elapsed());
+    for text in ["cma_es particles=20000", "cma_es particles=500"] {
+        let cancel = AtomicBool::new(false);
+        let task = Task { cancel: Some(&cancel), ..Task::new(&*landscape, &domain, u64::MAX) };
+        let optimiser = setting(text).build().unwrap();
+        let delay = std::thread::scope(|scope| {
+            let run = scope.spawn(|| task.run(&*optimiser, Seed(1), None));
+            std::thread::sleep(Duration::from_millis(300));
+            cancel.store(true, Ordering::Relaxed);
+            let cancelled_at = Instant::now();
+            assert!(matches!(run.join().unwrap(), Err(Halt::Cancelled)));
+            cancelled_at.elapsed()
+        });
+        assert!(delay < Duration::from_secs(2), "{text}: {delay:?}");
+    }
 }
