@@ -17,14 +17,19 @@
 mod algorithm;
 pub mod bat;
 mod boundary;
+pub mod cma_es;
 mod evaluator;
+pub mod lshade;
 pub mod masks;
 mod optimiser;
 mod outcome;
 mod parameter;
 pub mod pso;
 pub mod random;
+mod ranking;
+mod rows;
 pub mod rule;
+pub mod spso2011;
 mod start;
 mod task;
 mod topology;
@@ -42,12 +47,10 @@ pub use task::{Halt, Observer, Record, Task, View};
 
 /// The built-in algorithms for landscapes. A new one is a file and a line here.
 pub static ON_POINTS: LazyLock<Vec<Arc<Algorithm>>> = LazyLock::new(|| {
-    let native = [pso::pso(), bat::bat(), bat::gcba(), random::random()];
-    native
-        .into_iter()
-        .chain(rule::SHIPPED.iter().map(rule::Shipped::algorithm))
-        .map(Arc::new)
-        .collect()
+    let swarms = [pso::pso(), bat::bat(), bat::gcba(), random::random()];
+    let baselines = [cma_es::cma_es(), lshade::lshade(), spso2011::spso2011()];
+    let rules = rule::SHIPPED.iter().map(rule::Shipped::algorithm);
+    swarms.into_iter().chain(baselines).chain(rules).map(Arc::new).collect()
 });
 
 /// The built-in algorithms for feature selection.
