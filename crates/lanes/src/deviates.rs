@@ -4,8 +4,7 @@ use crate::math::{cos_pi, ln};
 use crate::prelude::*;
 use crate::{Aligned, Draw, Seed, Streams, Xoshiro};
 
-/// As many as the widest vector has lanes.
-const STREAMS: usize = 8;
+const STREAMS: usize = crate::MAX_WIDTH;
 /// The numbers that one draw of each stream gives.
 const ROUND: usize = 2 * STREAMS;
 /// How many [`Deviates::one`] makes at a time.

@@ -35,6 +35,9 @@ pub use level::{SimdChoice, available_levels, level_name, width};
 pub use seed::{Rng, Seed};
 pub use streams::{Draw, Streams, Xoshiro};
 
+/// Lanes of the widest vector.
+pub const MAX_WIDTH: usize = 8;
+
 /// What a kernel needs in scope.
 pub mod prelude {
     pub use fearless_simd::prelude::*;

@@ -17,6 +17,7 @@
 mod algorithm;
 pub mod bat;
 mod boundary;
+mod choices;
 pub mod cma_es;
 mod evaluator;
 pub mod lshade;

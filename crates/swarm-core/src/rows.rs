@@ -3,12 +3,9 @@
 use std::ops::{Index, IndexMut};
 use std::slice::{ChunksExact, ChunksExactMut};
 
-use landscape::Batch;
-use lanes::Aligned;
+use landscape::{Batch, Points};
 use lanes::prelude::*;
-
-/// Lanes of the widest vector.
-pub(crate) const MAX_WIDTH: usize = 8;
+use lanes::{Aligned, MAX_WIDTH};
 
 /// A matrix whose rows are padded to whole vectors, alike at every SIMD level.
 pub(crate) struct Rows {
@@ -41,24 +38,50 @@ impl Rows {
 
     /// Makes the first rows the points of `batch`, its padding included.
     pub fn copy_to(&self, batch: &mut Batch) {
-        dispatch!(batch.layout().level, simd => self.copy_blocks(simd, batch));
+        let layout = batch.layout();
+        dispatch!(layout.level, simd => {
+            for (number, block) in batch.chunks_exact_mut(layout.block_len()).enumerate() {
+                self.gather(simd, |lane| number * layout.width + lane, block);
+            }
+        });
     }
 
+    /// Gives each lane of a block of points the row `row_of(lane)`.
     #[inline(always)]
-    fn copy_blocks<S: Simd>(&self, simd: S, batch: &mut Batch) {
+    pub fn gather<S: Simd>(&self, simd: S, row_of: impl Fn(usize) -> usize, block: &mut [f64]) {
         let n = S::f64s::LEN;
-        let block_len = batch.layout().block_len();
-        for (number, block) in batch.chunks_exact_mut(block_len).enumerate() {
-            let rows = &self.numbers[number * n * self.stride..][..n * self.stride];
-            for (at, square) in block.chunks_mut(n * n).enumerate() {
-                let mut vectors = [splat(simd, 0.0); MAX_WIDTH];
-                for lane in 0..n {
-                    vectors[lane] = load(simd, &rows[lane * self.stride + at * n..]);
+        let mut rows = [&self[0]; MAX_WIDTH];
+        for (lane, row) in rows.iter_mut().enumerate().take(n) {
+            *row = &self[row_of(lane)];
+        }
+        for (at, square) in block.chunks_mut(n * n).enumerate() {
+            let mut vectors = [splat(simd, 0.0); MAX_WIDTH];
+            for lane in 0..n {
+                vectors[lane] = load(simd, &rows[lane][at * n..]);
+            }
+            for (dim, vector) in transposed::<S>(vectors)[..n].iter().enumerate() {
+                if let Some(slot) = square.get_mut(dim * n..dim * n + n) {
+                    vector.store_slice(slot);
                 }
-                for (dim, vector) in transposed::<S>(vectors)[..n].iter().enumerate() {
-                    if let Some(slot) = square.get_mut(dim * n..dim * n + n) {
-                        vector.store_slice(slot);
+            }
+        }
+    }
+
+    /// Makes the points, their padding included, the first rows.
+    #[inline(always)]
+    pub fn copy_from<S: Simd>(&mut self, simd: S, points: Points<'_>) {
+        let (n, stride) = (S::f64s::LEN, self.stride);
+        let blocks = points.data.chunks_exact(points.layout.block_len());
+        for (block, rows) in blocks.zip(self.numbers.chunks_exact_mut(n * stride)) {
+            for (at, square) in block.chunks(n * n).enumerate() {
+                let mut vectors = [splat(simd, 0.0); MAX_WIDTH];
+                for (dim, vector) in vectors.iter_mut().enumerate().take(n) {
+                    if let Some(numbers) = square.get(dim * n..dim * n + n) {
+                        *vector = load(simd, numbers);
                     }
+                }
+                for (lane, vector) in transposed::<S>(vectors)[..n].iter().enumerate() {
+                    vector.store_slice(&mut rows[lane * stride + at * n..][..n]);
                 }
             }
         }

@@ -22,11 +22,10 @@ use std::f64::consts::LN_2;
 
 use landscape::{Batch, Domain, Fault, Layout};
 use lanes::prelude::*;
-use lanes::{Deviates, Distribution, Seed};
+use lanes::{Deviates, Distribution, MAX_WIDTH, Seed};
 
 use crate::outcome::per_width;
 use crate::pso::INERTIA;
-use crate::rows::MAX_WIDTH;
 use crate::topology::{Informants, Topology};
 use crate::{
     Algorithm, Boundary, Evaluator, Kind, Optimiser, Parameter, Restraint, Search, Setting, Task,

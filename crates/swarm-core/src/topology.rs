@@ -2,10 +2,10 @@ use std::hint::select_unpredictable;
 
 use landscape::Layout;
 use lanes::{Rng, Seed};
-use rand::Rng as _;
 use strum::{EnumString, VariantNames};
 
 use crate::Evaluator;
+use crate::choices::Choices;
 
 /// Whose best a particle follows. Every neighbourhood includes the particle itself, which wins ties.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantNames)]
@@ -121,14 +121,9 @@ fn listen<const N: usize>(
     }
 }
 
-/// Three choices from one draw: each product's high word is a choice, and its low word feeds the next.
 fn draw_audience(rng: &mut Rng, count: usize) -> [u32; 3] {
-    let mut bits = rng.next_u64();
-    [(); 3].map(|()| {
-        let product = u128::from(bits) * count as u128;
-        bits = product as u64;
-        (product >> 64) as u32
-    })
+    let mut choices = Choices::new(rng);
+    [(); 3].map(|()| choices.below(count) as u32)
 }
 
 fn torus_neighbours(i: usize, count: usize) -> [usize; 4] {

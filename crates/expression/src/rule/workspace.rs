@@ -3,20 +3,20 @@
 //! A tile is the next few vectors of each array. An array that repeats, such as one with a vector
 //! for each coordinate, is stored once, with its start again at its end.
 
-use lanes::Aligned;
 use lanes::prelude::*;
+use lanes::{Aligned, MAX_WIDTH};
 
 use super::{Input, Pass};
 use crate::machine::{self, Rows};
 
 /// The numbers in the largest tile.
-const LARGEST_TILE: usize = tile_for(8) * 8;
+const LARGEST_TILE: usize = tile_for(MAX_WIDTH) * MAX_WIDTH;
 /// In place of the number of a row that is not lent.
 const NO_ROW: u32 = u32::MAX;
 
 /// Vectors in a tile: half the registers. The last tile may have 8 or 4.
 const fn tile_for(width: usize) -> usize {
-    if width == 8 { 16 } else { 8 }
+    if width == MAX_WIDTH { 16 } else { 8 }
 }
 
 /// The arrays of x and p, where the caller keeps them.

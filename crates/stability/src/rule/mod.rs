@@ -175,7 +175,7 @@ impl Model for FrozenRule {
         let rough = self.rough_radii(at);
         let will_do = effort == Effort::Map && rough.order2.is_below(1.0).is_some();
         let is_exact = rough.order2.standard_error < 2.0 * moments::ROUNDING;
- if is_exact || will_do {
+        if is_exact || will_do {
             return rough;
         }
         self.precise_radii.at(at, || self.find_radii(at, Effort::Precise))

@@ -9,8 +9,8 @@ pub const ROUNDING: f64 = 2.5e-6;
 
 /// The order-1 and the order-2 radius. Their errors come from how far a coarser lattice is off.
 pub fn radii(frozen: &Frozen, effort: Effort) -> [Estimate; 2] {
-let lattices = if effort == Effort::Map { [&FINE, &COARSE] } else { [&FINEST, &FINE] };
- let [fine, coarse] = lattices.map(|lattice| radii_on(lattice, frozen));
+    let lattices = if effort == Effort::Map { [&FINE, &COARSE] } else { [&FINEST, &FINE] };
+    let [fine, coarse] = lattices.map(|lattice| radii_on(lattice, frozen));
     [0, 1].map(|order| Estimate {
         value: fine[order],
         standard_error: ROUNDING + ((fine[order] - coarse[order]).abs() / 2.0).max(0.0),

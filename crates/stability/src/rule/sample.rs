@@ -38,7 +38,9 @@ impl Lattice {
     #[inline]
     pub fn value(&self, draw: usize, point: usize) -> u32 {
         // The shift keeps the draws from starting together.
-        let step = (point as u32).wrapping_mul(self.generators[draw]).wrapping_add(181 * (draw * draw) as u32);
+        let step = (point as u32)
+            .wrapping_mul(self.generators[draw])
+            .wrapping_add(181 * (draw * draw) as u32);
         let angle = (step << 1 | 1) << (31 - self.points.ilog2());
         angle.min(angle.wrapping_neg()) << 1
     }

@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
+use lanes::MAX_WIDTH;
 use lanes::prelude::*;
 
-use crate::rows::{MAX_WIDTH, Rows};
+use crate::rows::Rows;
 
 /// Rows that are summed at once, so that they share their loads and hide each other's latency.
 pub(super) const TILE: usize = 4;

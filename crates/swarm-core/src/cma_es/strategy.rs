@@ -1,8 +1,9 @@
 //! CMA-ES from one start until it stalls.
 
 use landscape::{Batch, Layout};
+
 use lanes::prelude::*;
-use lanes::{Deviates, Distribution, Seed};
+use lanes::{Deviates, Distribution, MAX_WIDTH, Seed};
 
 use super::CmaEs;
 use super::plateau::Plateau;
@@ -11,7 +12,7 @@ use super::shape::{Shape, TILE};
 use super::walls::{Walls, penalise};
 use crate::Task;
 use crate::ranking::Ranking;
-use crate::rows::{MAX_WIDTH, Rows};
+use crate::rows::Rows;
 
 /// Members that are multiplied between two looks for a cancellation. They also fit in the cache.
 const GROUP: usize = 64;

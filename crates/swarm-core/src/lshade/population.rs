@@ -3,10 +3,10 @@
 use landscape::{Batch, Fault, Layout};
 use lanes::prelude::*;
 use lanes::{Deviates, Distribution, Rng, Seed};
-use rand::Rng as _;
 
 use super::Lshade;
 use super::memory::{Memory, Rates};
+use crate::choices::Choices;
 use crate::ranking::{Ranking, comparable};
 use crate::rows::Rows;
 use crate::{Evaluator, Search, Task};
@@ -55,10 +55,8 @@ impl<'a> Population<'a> {
         let points = task.uniform_points(layout, seed);
         // Every parent may be archived before the archive is cut back.
         let capacity = 2 * count + lshade.archive_size(count);
-        let mut pool = Rows::zeros(capacity, dims);
-        for member in 0..count {
-            pool[member].iter_mut().zip(points.points().point(member)).for_each(|(to, x)| *to = x);
-        }
+        let mut pool = Rows::zeros(capacity.max(layout.padded()), dims);
+        dispatch!(level, simd => pool.copy_from(simd, points.points()));
         let mut corners = Rows::zeros(2, dims);
         for (dim, &[low, high]) in task.domain.sides.iter().enumerate() {
             corners[0][dim] = low;
@@ -203,21 +201,6 @@ impl Search for Population<'_> {
         self.select(evaluator.values());
         self.next_size = self.lshade.size(self.task, iteration + 1, evaluator.evaluations());
         Ok(())
-    }
-}
-
-/// A few choices from one draw: a product's high word is a choice, and its low word feeds the next.
-struct Choices(u64);
-
-impl Choices {
-    fn new(rng: &mut Rng) -> Self {
-        Self(rng.next_u64())
-    }
-
-    fn below(&mut self, count: usize) -> usize {
-        let product = u128::from(self.0) * count as u128;
-        self.0 = product as u64;
-        (product >> 64) as usize
     }
 }
 

@@ -2,15 +2,13 @@
 
 use landscape::{Batch, Fault, Layout, dispatch_on};
 use lanes::prelude::*;
-use lanes::{Seed, Streams, Xoshiro};
+use lanes::{MAX_WIDTH, Seed, Streams, Xoshiro};
 
 use super::{Pso, Weights};
 use crate::boundary::Confiner;
 use crate::topology::Informants;
 use crate::{Evaluator, Foresight, Init, Search, Task, start};
 
-/// Lanes of the widest vector.
-const MAX_WIDTH: usize = 8;
 /// Iterations between two sweeps for negligible velocities.
 const FLUSH_INTERVAL: u64 = 64;
 /// A velocity this much smaller than its coordinate is lost in every sum that it enters.

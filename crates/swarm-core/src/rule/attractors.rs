@@ -3,13 +3,12 @@
 use expression::{Attractor, Input, Workspace};
 use landscape::{Layout, Points};
 use lanes::prelude::*;
-use lanes::{Streams, Xoshiro};
+use lanes::{MAX_WIDTH, Seed, Streams, Xoshiro};
 
+use super::members::Members;
 use crate::Evaluator;
-use crate::topology::Informants;
-
-/// Lanes of the widest vector.
-const MAX_WIDTH: usize = 8;
+use crate::rows::Rows;
+use crate::topology::{Informants, Topology};
 
 /// The attractors that change only when a best does.
 pub(super) struct Sight {
@@ -23,7 +22,9 @@ pub(super) struct Sight {
 }
 
 impl Sight {
-    pub fn new(inputs: &[Input], layout: Layout, informants: Option<Informants>) -> Self {
+    pub fn new(inputs: &[Input], layout: Layout, topology: Topology, seed: Seed) -> Self {
+        // In one dimension, a point starts at its number.
+        let informants = Informants::new(topology, Layout { dims: 1, ..layout }, seed);
         let rank = |input: &Input| match *input {
             Input::Attractor(Attractor::Best(k)) => k,
             _ => 0,
@@ -38,10 +39,10 @@ impl Sight {
     pub fn update<S: Simd>(
         &mut self,
         simd: S,
-        inputs: &[Input],
         evaluator: &Evaluator<'_>,
-        arrays: &mut Workspace,
+        members: &mut Members<'_>,
     ) {
+        let Members { compiled, arrays, bests, .. } = members;
         let p = evaluator.own_positions().points();
         let layout = p.layout;
         let values = &evaluator.own_values()[..layout.count];
@@ -49,38 +50,44 @@ impl Sight {
         if has_changed && self.ranked > 0 {
             self.rank(values);
         }
-        for (row, input) in inputs.iter().enumerate() {
+        if has_changed && let Some(bests) = bests {
+            bests.copy_from(simd, p);
+        }
+        for (row, input) in compiled.per_coordinate.inputs.iter().enumerate() {
             let &Input::Attractor(attractor) = input else { continue };
-            match (attractor, &mut self.informants) {
-                (Attractor::Followed, Some(informants)) => {
+            match (attractor, &mut self.informants, &*bests) {
+                (Attractor::Followed, Some(informants), Some(bests)) => {
                     informants.update(evaluator);
                     if has_changed || informants.are_random() {
                         gather(
                             simd,
-                            p,
+                            layout,
+                            bests,
                             |member| informants.starts()[member] as usize,
                             arrays.array_mut(row),
                         );
                     }
                 }
                 _ if !has_changed => {}
-                (Attractor::Followed, None) if self.known_best != Some(evaluator.best()) => {
+                (Attractor::Followed, None, _) if self.known_best != Some(evaluator.best()) => {
                     arrays.spread(simd, row, evaluator.best_position().iter().copied());
                 }
-                (Attractor::Best(k), _) => arrays.spread(simd, row, p.point(self.ranking[k - 1])),
-                (Attractor::Worst, _) => {
+                (Attractor::Best(k), ..) => arrays.spread(simd, row, p.point(self.ranking[k - 1])),
+                (Attractor::Worst, ..) => {
                     let worst = (0..layout.count).max_by(|&a, &b| order(values, a, b));
                     arrays.spread(simd, row, p.point(worst.unwrap_or(0)));
                 }
-                (Attractor::Neighbour(places), _) => {
+                (Attractor::Neighbour(places), _, Some(bests)) => {
                     let ahead = places.rem_euclid(layout.count as isize) as usize;
-                    let start = |member: usize| {
+                    let neighbour = |member: usize| {
                         let place = member.min(layout.count - 1) + ahead;
-                        layout.start_of(place.checked_sub(layout.count).unwrap_or(place))
+                        place.checked_sub(layout.count).unwrap_or(place)
                     };
-                    gather(simd, p, start, arrays.array_mut(row));
+                    gather(simd, layout, bests, neighbour, arrays.array_mut(row));
                 }
-                (Attractor::MeanOfBests, _) => arrays.spread(simd, row, means(simd, p).into_iter()),
+                (Attractor::MeanOfBests, ..) => {
+                    arrays.spread(simd, row, means(simd, p).into_iter())
+                }
                 _ => {}
             }
         }
@@ -110,31 +117,17 @@ fn order(values: &[f64], a: usize, b: usize) -> std::cmp::Ordering {
     values[a].partial_cmp(&values[b]).unwrap_or(std::cmp::Ordering::Equal).then(a.cmp(&b))
 }
 
-/// Gives each member the point that starts at `start(member)`.
+/// Gives each member the own best of `source(member)`.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, p: Points<'_>, start: impl Fn(usize) -> usize, array: &mut [f64]) {
-    let n = S::f64s::LEN;
-    for (at, block) in array.chunks_exact_mut(p.layout.block_len()).enumerate() {
-        gather_block(simd, p.data, |lane| start(at * n + lane), block);
-    }
-}
-
-#[inline(always)]
-fn gather_block<S: Simd>(simd: S, p: &[f64], start: impl Fn(usize) -> usize, block: &mut [f64]) {
-    let n = S::f64s::LEN;
-    // All of one length, so that one bounds check serves every lane.
-    let len = block.len() - n + 1;
-    let mut sources = [&p[..len]; MAX_WIDTH];
-    for (lane, source) in sources.iter_mut().enumerate().take(n) {
-        *source = &p[start(lane)..][..len];
-    }
-    for (dim, slot) in block.chunks_exact_mut(n).enumerate() {
-        S::f64s::from_fn(
-            simd,
-            #[inline(always)]
-            |lane| sources[lane][dim * n],
-        )
-        .store_slice(slot);
+fn gather<S: Simd>(
+    simd: S,
+    layout: Layout,
+    bests: &Rows,
+    source: impl Fn(usize) -> usize,
+    array: &mut [f64],
+) {
+    for (at, block) in array.chunks_exact_mut(layout.block_len()).enumerate() {
+        bests.gather(simd, |lane| source(at * S::f64s::LEN + lane), block);
     }
 }
 
@@ -181,7 +174,13 @@ impl Others {
     }
 
     #[inline(always)]
-    pub fn gather<S: Simd>(&mut self, simd: S, layout: Layout, p: &[f64], arrays: &mut Workspace) {
+    pub fn gather<S: Simd>(
+        &mut self,
+        simd: S,
+        layout: Layout,
+        bests: &Rows,
+        arrays: &mut Workspace,
+    ) {
         /// Adding it leaves a whole number in the low bits.
         const INTEGERS: f64 = (1u64 << 52) as f64;
         let n = S::f64s::LEN;
@@ -204,12 +203,10 @@ impl Others {
                 }
                 larger.store_slice(&mut next[..n]);
 
-                let blocks_before = (member * (1.0 / n as f64)).floor();
-                let starts = member + blocks_before * (layout.block_len() - n) as f64;
-                let starts = (starts + INTEGERS).to_bits();
+                let numbers = (member + INTEGERS).to_bits();
                 let target =
                     &mut arrays.array_mut(row)[block * layout.block_len()..][..layout.block_len()];
-                gather_block(simd, p, |lane| starts[lane] as u32 as usize, target);
+                bests.gather(simd, |lane| numbers[lane] as u32 as usize, target);
             }
             rng.store(state);
         }

@@ -8,6 +8,7 @@ use lanes::{Seed, Streams, Xoshiro};
 use super::attractors::{Others, means};
 use super::differs_by_member;
 use super::optimiser::{Compiled, Ruled};
+use crate::rows::Rows;
 use crate::topology::Topology;
 use crate::{Init, VelocityInit, start};
 
@@ -17,6 +18,8 @@ pub(super) struct Members<'a> {
     pub x: Batch,
     /// A row for each input of the pass over the coordinates.
     pub arrays: Workspace,
+    /// The own bests, a row each, if members read one another's. Rows are quicker to gather.
+    pub bests: Option<Rows>,
     /// Those of the pass over the members.
     shared: Workspace,
     /// Whether what that pass makes can change from one iteration to the next.
@@ -55,11 +58,19 @@ impl<'a> Members<'a> {
         let inputs = &compiled.per_member.inputs;
         let draws_once = inputs.iter().any(|input| matches!(input, Input::MemberBits(_)));
         let blocks = layout.padded() / layout.width;
+        let is_local = ruled.topology != Topology::Global;
+        let is_gathered = |&input: &Input| {
+            matches!(input, Input::Attractor(_))
+                && input != Input::P
+                && differs_by_member(input, is_local)
+        };
+        let gathers = compiled.per_coordinate.inputs.iter().any(is_gathered);
         let mut members = Self {
             ruled,
             compiled,
             x,
             arrays,
+            bests: gathers.then(|| Rows::zeros(layout.padded(), layout.dims)),
             shared: compiled.per_member.workspace(layout.level, blocks, |_| Some(blocks)),
             is_shared_constant: inputs.iter().all(|&input| input == Input::Dims),
             draws: Draws {
@@ -125,19 +136,24 @@ impl<'a> Members<'a> {
         }
         let mut x = Batch::filled(layout, 0.0);
         copy_first_coordinates(whole, &self.x, &mut x);
-        Self { x, arrays, shared: self.shared.clone(), draws: self.draws.clone(), ..*self }
+        let bests = self.bests.as_ref().map(|whole| {
+            let mut firsts = Rows::zeros(layout.padded(), 1);
+            (0..layout.padded()).for_each(|member| firsts[member][0] = whole[member][0]);
+            firsts
+        });
+        Self { x, arrays, bests, shared: self.shared.clone(), draws: self.draws.clone(), ..*self }
     }
 
     /// Applies the rule, given the members' own bests. The attractors that change only with those
     /// must be up to date.
     pub fn advance(&mut self, iteration: u64, p: &[f64]) {
-        dispatch!(self.x.layout().level, simd => self.draw(simd, iteration, p));
+        dispatch!(self.x.layout().level, simd => self.draw(simd, iteration));
         self.compiled.per_coordinate.run(&mut self.arrays, Some(Lent { x: &mut self.x, p }));
     }
 
     /// Fills in what is new in every iteration.
     #[inline(always)]
-    fn draw<S: Simd>(&mut self, simd: S, iteration: u64, p: &[f64]) {
+    fn draw<S: Simd>(&mut self, simd: S, iteration: u64) {
         let n = S::f64s::LEN;
         let layout = self.x.layout();
         let pass = &self.compiled.per_coordinate;
@@ -168,8 +184,8 @@ impl<'a> Members<'a> {
                 _ => {}
             }
         }
-        if let Some(others) = &mut self.draws.others {
-            others.gather(simd, layout, p, &mut self.arrays);
+        if let (Some(others), Some(bests)) = (&mut self.draws.others, &self.bests) {
+            others.gather(simd, layout, bests, &mut self.arrays);
         }
     }
 

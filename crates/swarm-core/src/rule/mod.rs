@@ -91,7 +91,8 @@ fn parameter(key: &'static str) -> Parameter {
 /// How many arrays as large as the swarm a run can need. Known values only ever save some.
 fn most_arrays(rule: &Rule) -> usize {
     let [_, pass] = rule.update(|_| None, false).in_two_passes();
-    pass.inputs.iter().filter(|&&input| differs_by_member(input, true)).count()
+    // One more may hold the own bests as rows.
+    1 + pass.inputs.iter().filter(|&&input| differs_by_member(input, true)).count()
 }
 
 /// If not, a run keeps only one vector of the input for each coordinate.

@@ -8,7 +8,7 @@ use super::attractors::Sight;
 use super::members::Members;
 use super::optimiser::Ruled;
 use crate::boundary::Confiner;
-use crate::topology::Informants;
+
 use crate::{Evaluator, Foresight, Search, Task};
 
 pub(super) struct Swarm<'a> {
@@ -22,7 +22,6 @@ pub(super) struct Swarm<'a> {
 
 impl<'a> Swarm<'a> {
     pub fn new(ruled: &'a Ruled, task: &'a Task<'a>, layout: Layout, seed: Seed) -> Self {
-        let informants = Informants::new(ruled.topology, layout, seed.child(2));
         Self {
             task,
             members: Members::new(
@@ -32,7 +31,12 @@ impl<'a> Swarm<'a> {
                 task.last_iteration(layout.count),
                 seed,
             ),
-            sight: Sight::new(&ruled.compiled().per_coordinate.inputs, layout, informants),
+            sight: Sight::new(
+                &ruled.compiled().per_coordinate.inputs,
+                layout,
+                ruled.topology,
+                seed.child(2),
+            ),
             confiner: Confiner::new(ruled.boundary, task.domain, layout, seed),
             unforeseeable_until: 0,
         }
@@ -40,9 +44,7 @@ impl<'a> Swarm<'a> {
 
     /// Brings the attractors up to date with the bests.
     pub fn look_around(&mut self, evaluator: &Evaluator<'_>) {
-        let inputs = &self.members.compiled.per_coordinate.inputs;
-        let arrays = &mut self.members.arrays;
-        dispatch!(self.task.level, simd => self.sight.update(simd, inputs, evaluator, arrays));
+        dispatch!(self.task.level, simd => self.sight.update(simd, evaluator, &mut self.members));
     }
 }
 

@@ -17,7 +17,10 @@ fn the_best_is_the_value_of_the_position_at_any_size() {
             else {
                 panic!("particles are counted");
             };
-            let particles = min.max(particles) as u64;
+            // Some rules need a few members to tell apart.
+            let fewest =
+                if ["de", "gwo", "woa"].contains(&&*setting.algorithm.name) { 4 } else { min };
+            let particles = fewest.max(particles) as u64;
             setting.set("particles", Value::Number(particles as f64));
             if setting.get("final_particles").is_some() {
                 setting.set("final_particles", Value::Number(particles as f64));

@@ -20,7 +20,7 @@ fn each_mistake_is_named_with_its_line_and_fix() {
         ("runs = 2", "evaluations = 100", &["e.toml:1:", "keep one"]),
         ("iterations = 20", "evaluations = 29", &["e.toml:4:", "30 or more"]),
         ("iterations = 20", "curves = \"yes\"", &["e.toml:2:", "true or false"]),
-        ("\"pso\"", "\"pos\"", &["e.toml:5:", "pso, bat, gcba, random, de,"]),
+        ("\"pso\"", "\"pos\"", &["e.toml:5:", "pso, bat, gcba, random, cma_es,"]),
         ("\"pso\"", "pso", &["e.toml:5:", "quotes"]),
         ("name = \"pso\"", "nmae = \"pso\"", &["e.toml:5:", "did you mean `name`"]),
         (omega, "omgea = 0.5", &["e.toml:6:", "did you mean `omega`"]),
