@@ -41,12 +41,32 @@ const LARGEST_POWER: f64 = 64.0;
 pub fn exp<S: Simd>(x: S::f64s) -> S::f64s {
     // Beyond these limits the result is 0 or ∞ already.
     let limited = x.min(710.0).max(-746.0);
-    let k = limited.mul_add_precise(LOG2_E, ROUNDER) - ROUNDER;
-    let r = k.mul_add_precise(-LN_2_REST, k.mul_add_precise(-LN_2, limited));
-    let fraction = (r * r).mul_add_precise(polynomial::<S, _>(r, &EXP_TAIL), r) + 1.0;
+    let (k, fraction) = exp_in_octaves::<S>(limited);
     // In two factors, as 2ᵏ itself may overflow or be subnormal.
     let half = k.mul_add_precise(0.5, ROUNDER) - ROUNDER;
     x.is_nan().select(x, fraction * two_to_the::<S>(half) * two_to_the::<S>(k - half))
+}
+
+/// eˣ with x held within ±708, and NaN taken as 708. It is cheaper than [`exp`].
+#[inline(always)]
+pub fn exp_saturating<S: Simd>(x: S::f64s) -> S::f64s {
+    let limited = x.simd_lt(708.0).select(x, splat(x.token(), 708.0)).max(-708.0);
+    let (k, fraction) = exp_in_octaves::<S>(limited);
+    fraction * two_to_the::<S>(k)
+}
+
+/// A whole k and m near 1 such that eˣ = 2ᵏm.
+#[inline(always)]
+fn exp_in_octaves<S: Simd>(x: S::f64s) -> (S::f64s, S::f64s) {
+    let k = x.mul_add_precise(LOG2_E, ROUNDER) - ROUNDER;
+    let r = k.mul_add_precise(-LN_2_REST, k.mul_add_precise(-LN_2, x));
+    (k, exp_near_zero::<S>(r))
+}
+
+/// eˣ for |x| ≤ 0.347 only, at half the cost of [`exp`].
+#[inline(always)]
+pub fn exp_near_zero<S: Simd>(x: S::f64s) -> S::f64s {
+    (x * x).mul_add_precise(polynomial::<S, _>(x, &EXP_TAIL), x) + 1.0
 }
 
 #[inline(always)]
@@ -59,6 +79,18 @@ fn two_to_the<S: Simd>(whole: S::f64s) -> S::f64s {
 pub fn ln<S: Simd>(x: S::f64s) -> S::f64s {
     let (head, tail) = ln_in_two_parts::<S>(x);
     patched::<S, _>(head + tail, is_positive_normal::<S>(x), [x], |[x]| libm::log(x))
+}
+
+/// ln |x| for a normal x, cheaper than [`ln`] and with no slow path.
+///
+/// It is always finite: about −709 for 0 and subnormal numbers, and about 710 for ∞ and NaN.
+#[inline(always)]
+pub fn ln_of_size<S: Simd>(x: S::f64s) -> S::f64s {
+    let (k, f) = octaves_and_excess::<S>(x.abs());
+    let s = f / (f + 2.0);
+    let square = s * s;
+    let series = square.mul_add_precise(polynomial::<S, _>(square, &LN_TAIL), 2.0);
+    k.mul_add_precise(LN_2, s * series)
 }
 
 /// xʸ, with the special cases of C's `pow`.
@@ -79,16 +111,22 @@ fn is_positive_normal<S: Simd>(x: S::f64s) -> S::mask64s {
     x.simd_ge(f64::MIN_POSITIVE) & x.simd_le(f64::MAX)
 }
 
+/// k and f such that x = 2ᵏ(1 + f) and √½ ≤ 1 + f < √2, for a positive normal x.
+#[inline(always)]
+fn octaves_and_excess<S: Simd>(x: S::f64s) -> (S::f64s, S::f64s) {
+    const FRACTION_BITS: u64 = (1 << 52) - 1;
+    let lifted = x.to_bits() + (1f64.to_bits() - FRAC_1_SQRT_2.to_bits());
+    let k = S::f64s::from_bits((lifted >> 52) | ROUNDER.to_bits()) - (ROUNDER + 1023.0);
+    let f = S::f64s::from_bits((lifted & FRACTION_BITS) + FRAC_1_SQRT_2.to_bits()) - 1.0;
+    (k, f)
+}
+
 /// Two numbers whose sum is ln x to about 58 bits, for a positive normal x.
 ///
 /// With x = 2ᵏm and √½ ≤ m < √2, ln x = k ln 2 + 2 atanh s, where s = (m − 1)/(m + 1).
 #[inline(always)]
 fn ln_in_two_parts<S: Simd>(x: S::f64s) -> (S::f64s, S::f64s) {
-    const FRACTION_BITS: u64 = (1 << 52) - 1;
-    let lifted = x.to_bits() + (1f64.to_bits() - FRAC_1_SQRT_2.to_bits());
-    let k = S::f64s::from_bits((lifted >> 52) | ROUNDER.to_bits()) - (ROUNDER + 1023.0);
-    let f = S::f64s::from_bits((lifted & FRACTION_BITS) + FRAC_1_SQRT_2.to_bits()) - 1.0;
-
+    let (k, f) = octaves_and_excess::<S>(x);
     let inverse = splat(x.token(), 1.0) / (f + 2.0);
     let s = f * inverse;
     let s_rest = s.mul_add_precise(-f, f - (s + s)) * inverse;

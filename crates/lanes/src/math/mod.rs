@@ -9,9 +9,9 @@ mod radians;
 mod tests;
 mod trig;
 
-pub use exponential::{exp, ln, pow};
+pub use exponential::{exp, exp_near_zero, exp_saturating, ln, ln_of_size, pow};
 pub use radians::{cos, cos_each, sin, sin_each, tan};
-pub use trig::{cos_pi, sin_pi_squared};
+pub use trig::{cos_pi, sin_pi, sin_pi_squared};
 
 use crate::prelude::*;
 

@@ -1,4 +1,5 @@
 use std::f64::consts::{FRAC_PI_2, PI};
+use std::num::FpCategory::{Infinite, Nan, Normal, Subnormal, Zero};
 
 use rand::RngExt;
 
@@ -11,9 +12,12 @@ enum Function {
     Cos,
     Tan,
     Exp,
+    ExpSaturating,
     Ln,
     Pow,
     CosPi,
+    SinPi,
+    LnOfSize,
 }
 
 impl Function {
@@ -23,9 +27,13 @@ impl Function {
             Self::Cos => x.cos(),
             Self::Tan => x.tan(),
             Self::Exp => x.exp(),
+            Self::ExpSaturating if x.is_nan() => 708f64.exp(),
+            Self::ExpSaturating => x.clamp(-708.0, 708.0).exp(),
             Self::Ln => x.ln(),
             Self::Pow => x.powf(y),
             Self::CosPi => (PI * (x - 2.0 * (x / 2.0).round())).cos(),
+            Self::SinPi => (PI * (x % 2.0)).sin(),
+            Self::LnOfSize => x.abs().ln(),
         }
     }
 
@@ -40,9 +48,12 @@ impl Function {
                 Self::Cos => cos::<S>(x),
                 Self::Tan => tan::<S>(x),
                 Self::Exp => exp::<S>(x),
+                Self::ExpSaturating => exp_saturating::<S>(x),
                 Self::Ln => ln::<S>(x),
                 Self::Pow => pow::<S>(x, y),
                 Self::CosPi => cos_pi::<S>(x),
+                Self::SinPi => sin_pi::<S>(x),
+                Self::LnOfSize => ln_of_size::<S>(x),
             };
             let mut together = [x];
             match self {
@@ -90,7 +101,8 @@ fn arguments() -> Vec<[f64; 2]> {
 fn functions_are_within_a_few_ulps_and_the_same_at_every_level() {
     use Function::*;
     let arguments = arguments();
-    for (function, ulps) in [(Sin, 3), (Cos, 3), (Tan, 5), (Exp, 1), (Ln, 1), (Pow, 4)] {
+    let bounds = [(Sin, 3), (Cos, 3), (Tan, 5), (Exp, 1), (ExpSaturating, 1), (Ln, 1), (Pow, 4)];
+    for (function, ulps) in bounds {
         let values = function.at(Level::new(), &arguments);
         for (&at, &value) in arguments.iter().zip(&values) {
             let plain = function.plain(at);
@@ -108,6 +120,26 @@ fn the_cosine_in_half_turns_has_a_small_absolute_error() {
     let arguments: Vec<_> = arguments().into_iter().filter(|[x, _]| x.is_finite()).collect();
     for (&at, value) in arguments.iter().zip(Function::CosPi.at(Level::new(), &arguments)) {
         assert!(value <= 1.0 && (value - Function::CosPi.plain(at)).abs() < 2e-15, "{at:?}");
+    }
+}
+
+#[test]
+fn the_sine_in_half_turns_has_a_small_absolute_error() {
+    let arguments: Vec<_> = arguments().into_iter().filter(|[x, _]| x.is_finite()).collect();
+    for (&at, value) in arguments.iter().zip(Function::SinPi.at(Level::new(), &arguments)) {
+        assert!((value - Function::SinPi.plain(at)).abs() < 2e-15, "{at:?}");
+    }
+}
+
+#[test]
+fn the_logarithm_of_a_size_is_close_for_normal_numbers_and_finite_for_the_rest() {
+    let arguments = arguments();
+    for (&at, value) in arguments.iter().zip(Function::LnOfSize.at(Level::new(), &arguments)) {
+        match at[0].classify() {
+            Normal => assert!(ulps_apart(value, Function::LnOfSize.plain(at)) <= 3, "{at:?}"),
+            Zero | Subnormal => assert!((-710.0..-708.0).contains(&value), "{at:?}"),
+            Infinite | Nan => assert!((709.0..711.0).contains(&value), "{at:?}"),
+        }
     }
 }
 

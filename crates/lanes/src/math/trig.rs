@@ -20,6 +20,14 @@ fn unsigned_sin_pi<S: Simd>(x: S::f64s) -> S::f64s {
     u * polynomial::<S, _>(u * u, &SINE)
 }
 
+/// sin(πx).
+#[inline(always)]
+pub fn sin_pi<S: Simd>(x: S::f64s) -> S::f64s {
+    // The sum's last bit is the parity up to 2⁵², and from there on the sine is 0.
+    let odd = (x.round_ties_even().abs() + (1u64 << 52) as f64).to_bits() << 63;
+    S::f64s::from_bits(unsigned_sin_pi::<S>(x).to_bits() ^ odd)
+}
+
 /// sin²(πx), never negative.
 #[inline(always)]
 pub fn sin_pi_squared<S: Simd>(x: S::f64s) -> S::f64s {
