@@ -14,6 +14,7 @@ mod domain;
 mod fence;
 mod formula;
 mod functions;
+mod panels;
 mod pointwise;
 mod transform;
 
