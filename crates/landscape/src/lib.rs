@@ -10,6 +10,7 @@
 //! ```
 
 mod batch;
+pub mod bbob;
 mod domain;
 mod fence;
 mod formula;

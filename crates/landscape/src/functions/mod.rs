@@ -1,14 +1,14 @@
 //! The built-in landscapes. A new one is a file here and a line in [`BUILTINS`].
 
 mod ackley;
-mod ellipsoid;
+pub mod ellipsoid;
 mod griewank;
 mod levy;
-mod rastrigin;
-mod rosenbrock;
+pub mod rastrigin;
+pub mod rosenbrock;
 mod schaffer_f6;
 mod schwefel;
-mod sphere;
+pub mod sphere;
 mod zakharov;
 
 use lanes::prelude::*;
@@ -57,7 +57,7 @@ impl Builtin {
 }
 
 /// A landscape written for one block of points.
-trait Function: Send + Sync {
+pub trait Function: Send + Sync {
     /// `x` holds a vector for each coordinate. See [`Request::ceilings`] for `ceiling`. A lane
     /// that needs no value gets the same stand-in whatever its neighbours need.
     fn block<S: Simd>(&self, simd: S, x: &[f64], ceiling: S::f64s) -> S::f64s;
@@ -73,7 +73,7 @@ struct Blockwise<F> {
     dims: usize,
 }
 
-fn blockwise(function: impl Function + 'static, dims: usize) -> Box<dyn Landscape> {
+pub fn blockwise(function: impl Function + 'static, dims: usize) -> Box<dyn Landscape> {
     Box::new(Blockwise { function, dims })
 }
 
@@ -107,7 +107,7 @@ impl<F: Function> Landscape for Blockwise<F> {
 
 /// Σx² of a block.
 #[inline(always)]
-fn squares<S: Simd>(simd: S, x: &[f64]) -> S::f64s {
+pub fn squares<S: Simd>(simd: S, x: &[f64]) -> S::f64s {
     let mut sum = splat(simd, 0.0);
     for x in x.chunks_exact(S::f64s::LEN) {
         let x = load(simd, x);

@@ -57,24 +57,7 @@ fn ceilings_change_no_value_below_them_and_put_no_other_below() {
     for (name, builtin, landscape) in forms() {
         for (seed, scale) in [(0, 1e-9), (1, 0.01), (2, 1.0), (3, 1.2), (4, 1e9)] {
             let points = random_points(seed, 299, DIMS, builtin.domain.map(|x| x * scale));
-            let exact = values(&*landscape, &points);
-            // Runs of like ceilings, as a shortcut is taken only when a whole vector allows it.
-            let mut kind = 0;
-            let ceiling = |&value: &f64| {
-                if rng.random_bool(0.15) {
-                    kind = rng.random_range(0..7);
-                }
-                [f64::NAN, f64::NAN, f64::INFINITY, value, value.next_up(), value * 0.9, 0.0][kind]
-            };
-            let ceilings: Vec<f64> = exact.iter().map(ceiling).collect();
-            for level in available_levels() {
-                let capped = values_under(&*landscape, level, &points, &ceilings);
-                for ((&exact, &ceiling), capped) in exact.iter().zip(&ceilings).zip(capped) {
-                    let kept =
-                        if exact < ceiling { capped == exact } else { !below(capped, ceiling) };
-                    assert!(kept, "{name}: {capped} for {exact} under {ceiling}");
-                }
-            }
+            assert_ceilings_are_kept(&*landscape, &points, &mut rng, &name);
         }
     }
 }

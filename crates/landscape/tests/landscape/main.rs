@@ -1,5 +1,6 @@
 //! One test binary, as each costs a link.
 
+mod bbob;
 mod builtins;
 mod contracts;
 mod formula_errors;

@@ -1,5 +1,5 @@
 use landscape::{Batch, Formula, Landscape, Layout, Request, evaluate_points};
-use lanes::{Aligned, Level, Seed, available_levels};
+use lanes::{Aligned, Level, Rng, Seed, available_levels};
 use rand::RngExt;
 
 pub fn random_points(seed: u64, count: usize, dims: usize, side: [f64; 2]) -> Vec<Vec<f64>> {
@@ -65,4 +65,30 @@ pub fn values_under(
     landscape.evaluate(request).unwrap();
     values.truncate(points.len());
     values
+}
+
+/// Under random ceilings, a value below its own is exact, and no other falls below its own.
+pub fn assert_ceilings_are_kept(
+    landscape: &dyn Landscape,
+    points: &[Vec<f64>],
+    rng: &mut Rng,
+    name: &str,
+) {
+    let exact = values(landscape, points);
+    // Runs of like ceilings, as a shortcut is taken only when a whole vector allows it.
+    let mut kind = 0;
+    let ceiling = |&value: &f64| {
+        if rng.random_bool(0.15) {
+            kind = rng.random_range(0..7);
+        }
+        [f64::NAN, f64::NAN, f64::INFINITY, value, value.next_up(), value * 0.9, 0.0][kind]
+    };
+    let ceilings: Vec<f64> = exact.iter().map(ceiling).collect();
+    for level in available_levels() {
+        let capped = values_under(landscape, level, points, &ceilings);
+        for ((&exact, &ceiling), capped) in exact.iter().zip(&ceilings).zip(capped) {
+            let kept = if exact < ceiling { capped == exact } else { !below(capped, ceiling) };
+            assert!(kept, "{name}: {capped} for {exact} under {ceiling}");
+        }
+    }
 }
