@@ -1,6 +1,7 @@
-//! One evaluation of a swarm: built in, typed as a formula, shifted and rotated.
+//! One evaluation of a swarm: built in, typed as a formula, shifted and rotated, and BBOB.
 
 use criterion::{Bencher, Criterion, Throughput, criterion_group, criterion_main};
+use landscape::bbob::{DOMAIN, FUNCTIONS, Instance};
 use landscape::{BUILTINS, Batch, Domain, Fenced, Formula, Landscape, Layout, Request, Transform};
 use lanes::{Aligned, Level, Seed};
 
@@ -46,5 +47,18 @@ fn landscapes(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, landscapes);
+fn bbob(criterion: &mut Criterion) {
+    for dims in [10, 40] {
+        let mut group = criterion.benchmark_group(format!("bbob/{dims}-D"));
+        group.throughput(Throughput::Elements((PARTICLES * dims) as u64));
+        let domain = Domain::cube(DOMAIN, dims);
+        for function in FUNCTIONS {
+            let landscape = Instance::new(function.number, 1, dims).unwrap().build();
+            let name = format!("f{}", function.number);
+            group.bench_function(name, |b| evaluate(b, &*landscape, &domain));
+        }
+    }
+}
+
+criterion_group!(benches, landscapes, bbob);
 criterion_main!(benches);
