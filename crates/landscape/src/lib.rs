@@ -10,10 +10,12 @@
 //! ```
 
 mod batch;
+pub mod bbob;
 mod domain;
 mod fence;
 mod formula;
 mod functions;
+mod panels;
 mod pointwise;
 mod transform;
 
