@@ -63,14 +63,17 @@ pub enum Op {
     AddSquare,
     /// a²·s + b
     SquareAndAdd,
-    /// a·(b − c)
+    /// a·(b − c), and a·|b − c|
     TimesDifference,
-    /// s times the uniform draw in the high, or the low, half of a's bits
-    HighDraw,
-    LowDraw,
-    /// a + r·(c − d), where r is such a draw from b. Most swarms are sums of these.
-    HighPull,
-    LowPull,
+    TimesDistance,
+    /// r·s + t, where r is the uniform draw in one half of a's bits
+    Draw(Half),
+    /// a·(r·s + t), with r from b
+    TimesDraw(Half),
+    /// a + r·s·(c − d), with r from b. Most swarms are sums of these.
+    Pull(Half),
+    /// 1 if a < s, and otherwise 0
+    Below,
     /// 1 if a < b, a ≤ b or a = b, and otherwise 0
     Less,
     AtMost,
@@ -80,6 +83,12 @@ pub enum Op {
     /// a, limited to ±b
     Limit,
     Call(Function),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Half {
+    High,
+    Low,
 }
 
 impl Op {
@@ -205,7 +214,7 @@ impl Graph {
 
     /// The `number`th uniform draw, of those that `bits` holds two of.
     pub fn draw(&mut self, bits: Id, number: usize) -> Value {
-        Computed(self.unary([Op::HighDraw, Op::LowDraw][number % 2], bits, 1.0))
+        Computed(self.unary(Op::Draw([Half::High, Half::Low][number % 2]), bits, 1.0))
     }
 
     pub fn compare(&mut self, comparison: Comparison, a: Value, b: Value) -> Value {
@@ -223,6 +232,9 @@ impl Graph {
         if let (Known(a), Known(b)) = (a, b) {
             let holds = (op != Op::Equal && a < b) || (op != Op::Less && a == b);
             return Known(f64::from(u8::from(holds)));
+        }
+        if let (Op::Less, Computed(a), Known(s)) = (op, a, b) {
+            return Computed(self.unary(Op::Below, a, s));
         }
         let (a, b) = (self.computed(a), self.computed(b));
         Computed(self.binary(op, a, b, 1.0))
@@ -266,7 +278,33 @@ impl Graph {
                 return self.push(Node { a: Some(factor), b, c, ..Node::of(Op::TimesDifference) });
             }
         }
+        for (factor, other) in [(a, b), (b, a)] {
+            match self.node(other) {
+                Some(Node { op: Op::Abs, a: Some(inner), .. })
+                    if let Some(Node { op: Op::Subtract, a: b, b: c, .. }) = self.node(inner) =>
+                {
+                    return self.push(Node {
+                        a: Some(factor),
+                        b,
+                        c,
+                        ..Node::of(Op::TimesDistance)
+                    });
+                }
+                Some(Node { op: Op::Draw(half), a: bits, s, t, .. }) => {
+                    let times = Node::of(Op::TimesDraw(half));
+                    return self.push(Node { a: Some(factor), b: bits, s, t, ..times });
+                }
+                _ => {}
+            }
+        }
         self.binary(Op::Multiply, a, b, 1.0)
+    }
+
+    /// The node of `id`, if it is a draw to which nothing is added.
+    fn plain_draw(&self, id: Id) -> Option<Node> {
+        self.node(id).filter(|node| {
+            matches!(node.op, Op::Draw(_)) && node.t.to_bits() == NO_OFFSET.to_bits()
+        })
     }
 
     /// a·s
@@ -274,7 +312,7 @@ impl Graph {
         if s == 1.0 {
             return a;
         }
-        if let Some(draw @ Node { op: Op::HighDraw | Op::LowDraw, s: 1.0, .. }) = self.node(a)
+        if let Some(draw @ Node { op: Op::Draw(_), s: 1.0, .. }) = self.plain_draw(a)
             && DRAW_SCALES.contains(&s.abs())
         {
             return self.push(Node { s, ..draw });
@@ -289,7 +327,7 @@ impl Graph {
 
     /// ±a + t
     fn offset(&mut self, a: Id, sign: f64, t: f64) -> Id {
-        match self.scaled(a) {
+        match self.scaled(a).or(self.plain_draw(a)) {
             Some(node) => self.push(Node { s: node.s * sign, t, ..node }),
             None => self.push(Node { a: Some(a), s: sign, t, ..Node::of(Op::Affine) }),
         }
@@ -299,12 +337,10 @@ impl Graph {
     fn add(&mut self, a: Id, sign: f64, b: Id) -> Id {
         if let Some(Node { op: Op::TimesDifference, a: Some(factor), b: c, c: d, .. }) =
             self.node(b)
-            && let Some(Node { op: op @ (Op::HighDraw | Op::LowDraw), a: bits, s, .. }) =
-                self.node(factor)
+            && let Some(Node { op: Op::Draw(half), a: bits, s, .. }) = self.plain_draw(factor)
             && sign == 1.0
         {
-            let pull = Node::of(if op == Op::HighDraw { Op::HighPull } else { Op::LowPull });
-            return self.push(Node { a: Some(a), b: bits, c, d, s, ..pull });
+            return self.push(Node { a: Some(a), b: bits, c, d, s, ..Node::of(Op::Pull(half)) });
         }
         match (self.scaled(a), self.scaled(b)) {
             (_, Some(Node { op: Op::Square, a: Some(root), s, .. })) => {

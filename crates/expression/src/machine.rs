@@ -7,7 +7,7 @@ use lanes::Draw;
 use lanes::math::cos_pi;
 use lanes::prelude::*;
 
-use crate::graph::Op;
+use crate::graph::{Half, Op};
 
 /// Applies `op`, with the accumulator as a and the rows `operands` as b, c and d.
 #[derive(Clone, Copy, Debug)]
@@ -91,14 +91,13 @@ pub fn run<S: Simd, const K: usize>(
             Op::AddSquare => each!(|a, b = second| a + b * b * s),
             Op::SquareAndAdd => each!(|a, b = second| a * a * s + b),
             Op::TimesDifference => each!(|a, b = second, c = third| a * (b - c)),
-            Op::HighDraw => each!(|a| Draw::<S>(a.to_bits()).high(step.s)),
-            Op::LowDraw => each!(|a| Draw::<S>(a.to_bits()).low(step.s)),
-            Op::HighPull => each!(|a, b = second, c = third, d = fourth| {
-                a + Draw::<S>(b.to_bits()).high(step.s) * (c - d)
-            }),
-            Op::LowPull => each!(|a, b = second, c = third, d = fourth| {
-                a + Draw::<S>(b.to_bits()).low(step.s) * (c - d)
-            }),
+            Op::TimesDistance => each!(|a, b = second, c = third| a * (b - c).abs()),
+            Op::Draw(half) => each!(|a| draw::<S>(a, half, step.s) + t),
+            Op::TimesDraw(half) => each!(|a, b = second| a * (draw::<S>(b, half, step.s) + t)),
+            Op::Pull(half) => {
+                each!(|a, b = second, c = third, d = fourth| a + draw::<S>(b, half, step.s) * (c - d))
+            }
+            Op::Below => each!(|a| truth!(a.simd_lt(s))),
             Op::Less => each!(|a, b = second| truth!(a.simd_lt(b))),
             Op::AtMost => each!(|a, b = second| truth!(a.simd_le(b))),
             Op::Equal => each!(|a, b = second| truth!(a.simd_eq(b))),
@@ -119,4 +118,11 @@ pub fn run<S: Simd, const K: usize>(
         }
     }
     held
+}
+
+/// `scale` times the uniform draw in one half of `bits`.
+#[inline(always)]
+fn draw<S: Simd>(bits: S::f64s, half: Half, scale: f64) -> S::f64s {
+    let shift = if half == Half::High { 32 } else { 0 };
+    Draw::<S>(bits.to_bits() >> shift).low(scale)
 }

@@ -14,9 +14,9 @@ const LARGEST_TILE: usize = tile_for(MAX_WIDTH) * MAX_WIDTH;
 /// In place of the number of a row that is not lent.
 const NO_ROW: u32 = u32::MAX;
 
-/// Vectors in a tile: half the registers. The last tile may have 8 or 4.
+/// Vectors in a tile: as many as leave a few registers free. The last tile may have 8 or 4.
 const fn tile_for(width: usize) -> usize {
-    if width == MAX_WIDTH { 16 } else { 8 }
+    if width == MAX_WIDTH { 16 } else { 12 }
 }
 
 /// The arrays of x and p, where the caller keeps them.
@@ -100,7 +100,7 @@ impl Pass {
             let p = lent.p.get(first * n..).unwrap_or_default();
             let mut tile = Tile { memory, arrays, x, p, x_row, p_row };
             // What is lent has no room after its end.
-            let is_cut_short = !matches!(filled, 4 | 8 | 16) && x_row != NO_ROW;
+            let is_cut_short = ![4, 8, tile_for(n)].contains(&filled) && x_row != NO_ROW;
             if is_cut_short {
                 let [x, p] = spare.insert([[0.0; LARGEST_TILE]; 2]);
                 x[..tile.x.len()].copy_from_slice(tile.x);
@@ -108,8 +108,10 @@ impl Pass {
                 (tile.x, tile.p) = (x, p);
             }
             let steps = &self.schedule.steps;
-            if const { tile_for(S::f64s::LEN) > 8 } && filled > 8 {
+            if const { tile_for(S::f64s::LEN) == 16 } && filled > 8 {
                 machine::run::<S, 16>(simd, steps, &mut tile, filled);
+            } else if const { tile_for(S::f64s::LEN) == 12 } && filled > 8 {
+                machine::run::<S, 12>(simd, steps, &mut tile, filled);
             } else if filled > 4 {
                 machine::run::<S, 8>(simd, steps, &mut tile, filled);
             } else {
