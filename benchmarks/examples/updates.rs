@@ -16,13 +16,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     )?;
     let cell = job.engine.ready(0);
     let objective = job.engine.objective(0).ok_or("give a landscape")?;
+    let instance = objective.instance(0);
     let choice: SimdChoice =
         std::env::args().nth(2).map_or(Ok(SimdChoice::Auto), |name| name.parse())?;
     let task = Task {
         level: choice.level().ok_or("this CPU lacks that")?,
         early_stop: false,
         evaluations: cell.limits.evaluations,
-        ..Task::new(&*objective.landscape, &objective.domain, cell.limits.iterations)
+        ..Task::new(&*instance.landscape, &objective.domain, cell.limits.iterations)
     };
     let mut evaluations = 0;
     for run in 0..job.engine.plan.experiment.runs {

@@ -11,7 +11,7 @@ pub fn with_each_option(algorithm: &Arc<Algorithm>) -> Vec<(String, Setting)> {
     for (parameter, default) in defaults.iter().filter(|_| algorithm.presets.is_empty()) {
         let values = match parameter.kind {
             Kind::Choice(words) => words.iter().map(|word| Value::Word(word)).collect(),
-            _ if default == Value::OFF => vec![Value::Number(0.4)],
+            Kind::Real { .. } if default == Value::OFF => vec![Value::Number(0.4)],
             _ => Vec::new(),
         };
         for value in values.into_iter().filter(|&value| value != default) {

@@ -270,8 +270,8 @@ pub fn rows<'a>(variants: &'a [Variant], analysis: &'a Analysis) -> impl Iterato
                 "diverged_inside" => inside.diverged_rate(),
                 "diverged_outside" => outside.diverged_rate(),
                 "mcc" => score.mcc(),
-                "unknown_fates" => score.unseen(),
-            ]);
+                "unknown_fates" => score.unseen(), ]);
+            row.extend(analysis.form_columns(cell.block.problem));
             row
         };
         variant.regions.iter().enumerate().map(row).collect_vec()

@@ -1,6 +1,7 @@
 //! Is A better than B, where, and how sure is that? For the algorithm entries of one setting each.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 use lanes::Seed;
@@ -8,7 +9,8 @@ use rayon::prelude::*;
 
 use crate::rows::{Field, Row};
 use crate::statistics::{
-    ALPHA, MannWhitney, bootstrap, friedman, holm, mann_whitney, quantile, rank, sorted,
+    ALPHA, MannWhitney, bootstrap, critical_difference, friedman, holm, mann_whitney, quantile,
+    rank, sorted,
 };
 use crate::{Analysis, Criterion, Sample, row};
 
@@ -41,6 +43,18 @@ pub struct Pair {
 }
 
 impl Pair {
+    /// Of samples that are sorted.
+    pub(crate) fn all(samples: &[Vec<f64>], more_is_better: bool) -> Vec<Self> {
+        let test = |&[a, b]: &[usize; 2]| match mann_whitney(&samples[a], &samples[b]) {
+            test if more_is_better => MannWhitney { a12: 1.0 - test.a12, ..test },
+            test => test,
+        };
+        let sides = (0..samples.len()).array_combinations().collect_vec();
+        let tests = sides.iter().map(test).collect_vec();
+        let corrected = holm(&tests.iter().map(|test| test.p).collect_vec());
+        let pairs = itertools::izip!(sides, tests, corrected);
+        pairs.map(|(sides, test, p_holm)| Self { sides, test, p_holm }).collect()
+    }
     /// The better and the worse, if the difference is significant.
     pub fn decided(&self) -> Option<[usize; 2]> {
         let [a, b] = self.sides;
@@ -65,6 +79,30 @@ pub struct Ranked {
     pub mean_rank: f64,
 }
 
+/// Which mean ranks differ, by Nemenyi's test.
+#[derive(Clone, Debug)]
+pub struct RankDifferences {
+    /// Each entry with its mean rank among these, best first.
+    pub mean_ranks: Vec<(usize, f64)>,
+    pub critical: f64,
+    /// The widest stretches of those that cannot be told apart.
+    pub groups: Vec<RangeInclusive<usize>>,
+}
+
+impl RankDifferences {
+    fn of(mut mean_ranks: Vec<(usize, f64)>, problems: usize) -> Self {
+        mean_ranks.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let critical = critical_difference(mean_ranks.len(), problems);
+        let last_near = |first: usize| {
+            mean_ranks.partition_point(|other| other.1 - mean_ranks[first].1 <= critical) - 1
+        };
+        let groups = (0..mean_ranks.len()).map(|first| first..=last_near(first));
+        let groups =
+            groups.dedup_by(|a, b| a.end() == b.end()).filter(|group| group.start() < group.end());
+        Self { groups: groups.collect(), mean_ranks, critical }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Comparison {
     pub criterion: Criterion,
@@ -73,6 +111,8 @@ pub struct Comparison {
     pub ranking: Vec<Ranked>,
     /// Of the entries that are in every contest; NaN without two of those and two contests.
     pub friedman_p: f64,
+    /// Of the same entries, if there is that test.
+    pub differences: Option<RankDifferences>,
     /// The entries that are left out for having several settings, and those beyond the limit.
     pub swept_entries: Vec<usize>,
     pub excess_entries: Vec<usize>,
@@ -103,11 +143,15 @@ impl Comparison {
             let contenders = everywhere.clone().filter_map(|ranked| contest.of(ranked.algorithm));
             contenders.map(|contender| contender.loss(criterion)).collect()
         };
+        let (mean_ranks, friedman_p) = friedman(&contests.iter().map(losses).collect_vec());
+        let mean_ranks = everywhere.map(|ranked| ranked.algorithm).zip(mean_ranks).collect();
         let problems = 0..analysis.plan.problems.len();
         let excess = problems.flat_map(|at| single_cells(at, analysis).skip(MOST_CONTENDERS));
         Some(Self {
             criterion,
-            friedman_p: friedman(&contests.iter().map(losses).collect_vec()).1,
+            friedman_p,
+            differences: (!friedman_p.is_nan())
+                .then(|| RankDifferences::of(mean_ranks, contests.len())),
             swept_entries: entries.iter().positions(|entry| entry.settings() > 1).collect(),
             excess_entries: excess
                 .map(|cell| analysis.plan.block_of(cell).algorithm)
@@ -181,6 +225,7 @@ impl Comparison {
             ]);
         }
         row.extend(row!["friedman_p" => self.friedman_p]);
+        row.extend(analysis.form_columns(contest.problem));
         row
     }
 }
@@ -190,9 +235,8 @@ fn ranking(contests: &[Contest], criterion: Criterion) -> Vec<Ranked> {
     let entries = contenders.map(|contender| contender.algorithm).unique().count() as f64;
     let mut ranks: BTreeMap<usize, Vec<f64>> = BTreeMap::new();
     for contest in contests {
-        let losses = contest.contenders.iter().map(|c| c.loss(criterion)).collect_vec();
-        for (contender, &loss) in contest.contenders.iter().zip(&losses) {
-            let behind = (rank(loss, &losses) - 1.0) * (entries - 1.0) / (losses.len() - 1) as f64;
+        for (contender, rank) in contest.contenders.iter().zip(contest.ranks(criterion)) {
+            let behind = (rank - 1.0) * (entries - 1.0) / (contest.contenders.len() - 1) as f64;
             ranks.entry(contender.algorithm).or_default().push(1.0 + behind);
         }
     }
@@ -216,7 +260,7 @@ impl Contender {
         let minima = analysis.cells[cell].minima();
         let [low, high] = match minima.successes() {
             0 => [f64::NAN; 2],
-            _ => ert_interval(minima.samples(), analysis.plan.cell(cell).seed()),
+            _ => ert_interval(minima.samples(), analysis.plan.cell(cell).seeds()[0]),
         };
         Self {
             algorithm: analysis.plan.block_of(cell).algorithm,
@@ -242,19 +286,18 @@ impl Contest {
         let values = |&cell: &usize| sorted(criterion.values(&analysis.cells[cell]));
         let values: Vec<_> = cells.par_iter().map(values).collect();
         let enter = |(&cell, values): (&usize, &Vec<f64>)| Contender::new(cell, values, analysis);
-        let test = |&[a, b]: &[usize; 2]| match mann_whitney(&values[a], &values[b]) {
-            test if criterion.more_is_better() => MannWhitney { a12: 1.0 - test.a12, ..test },
-            test => test,
-        };
-        let sides = (0..cells.len()).array_combinations().collect_vec();
-        let tests = sides.iter().map(test).collect_vec();
-        let corrected = holm(&tests.iter().map(|test| test.p).collect_vec());
-        let pairs = itertools::izip!(sides, tests, corrected);
         Some(Self {
             problem,
             contenders: cells.par_iter().zip(&values).map(enter).collect(),
-            pairs: pairs.map(|(sides, test, p_holm)| Pair { sides, test, p_holm }).collect(),
+            pairs: Pair::all(&values, criterion.more_is_better()),
         })
+    }
+
+    /// Each contender's rank by its score.
+    pub fn ranks(&self, criterion: Criterion) -> Vec<f64> {
+        let losses =
+            self.contenders.iter().map(|contender| contender.loss(criterion)).collect_vec();
+        losses.iter().map(|&loss| rank(loss, &losses)).collect()
     }
 
     pub fn of(&self, algorithm: usize) -> Option<&Contender> {
@@ -264,8 +307,7 @@ impl Contest {
     fn has_unequal_budgets(&self, analysis: &Analysis) -> bool {
         let cells = self.contenders.iter().map(|contender| contender.cell);
         let searches = cells.filter(|&cell| analysis.plan.cell(cell).fixed_iterations().is_none());
-        let budgets =
-            searches.filter_map(|cell| Some(analysis.checkpoints(cell).last()?.evaluations));
+        let budgets = searches.map(|cell| analysis.budget(cell));
         let ends = budgets.minmax().into_option();
         ends.is_some_and(|(least, most)| most as f64 > BUDGET_TOLERANCE * least as f64)
     }

@@ -40,8 +40,10 @@ impl Doubts {
             doubts.blind.extend(affected(Minima::is_blind));
             doubts.mostly_outside.extend(affected(|cell| cell.outside_share > 0.5));
 
-            let is_builtin = entry.function.builtin().is_some();
-            if is_builtin && plan.problems[problem].goal <= 0.0 && plan.experiment.stop_at_goal {
+            if entry.function.is_ours()
+                && plan.problems[problem].goal <= 0.0
+                && plan.experiment.stop_at_goal
+            {
                 doubts.unreachable_goals.push(problem);
             }
             let instant: u64 = cells.clone().map(|cell| u64::from(cell.instant_successes)).sum();

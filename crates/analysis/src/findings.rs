@@ -3,8 +3,10 @@
 use engine::{Control, Result};
 
 use crate::Analysis;
+use crate::bias::Bias;
 use crate::bounds::{self, Variant};
 use crate::comparison::Comparison;
+use crate::ecdf::Ecdf;
 use crate::evidence::{self, Evidence};
 use crate::published::Reproduction;
 use crate::rows::Row;
@@ -22,6 +24,8 @@ pub struct Findings {
     pub evidence: Vec<Evidence>,
     pub rules: Rules,
     pub comparison: Option<Comparison>,
+    pub ecdf: Option<Ecdf>,
+    pub bias: Option<Bias>,
     pub reproductions: Vec<Reproduction>,
 }
 
@@ -69,6 +73,8 @@ impl Findings {
             evidence,
             rules: Rules::of(analysis, control)?,
             comparison: Comparison::of(analysis),
+            ecdf: Ecdf::of(analysis),
+            bias: Bias::of(analysis),
             reproductions: published
                 .filter_map(|table| Reproduction::of(table, analysis))
                 .collect(),
@@ -82,6 +88,8 @@ impl Findings {
             Table::new("bounds.csv", || bounds::rows(&self.variants, analysis)),
             Table::new("theory.csv", || evidence::rows(&self.evidence)),
             Table::new("comparison.csv", || self.comparison.iter().flat_map(|c| c.rows(analysis))),
+            Table::new("ecdf.csv", || self.ecdf.iter().flat_map(Ecdf::rows)),
+            Table::new("bias.csv", || self.bias.iter().flat_map(|bias| bias.rows(analysis))),
             Table::new("published.csv", || {
                 self.reproductions.iter().flat_map(|r| r.rows(analysis))
             }),

@@ -21,12 +21,15 @@
 //! # Ok::<(), engine::Error>(())
 //! ```
 
+pub mod bias;
 pub mod bounds;
 pub mod comparison;
 pub mod doubts;
+pub mod ecdf;
 pub mod evidence;
 mod findings;
 pub mod luo;
+pub mod means;
 mod measures;
 mod minima;
 pub mod plane;
@@ -48,13 +51,14 @@ use itertools::Itertools;
 pub use self::findings::{Findings, Table};
 pub use self::measures::Criterion;
 use self::measures::Measures;
-pub use self::minima::{Minima, Sample};
+pub use self::minima::{Hits, Minima, Sample};
 use self::rows::{Row, write_csv};
 pub use self::selections::{Choice, Selections, Usage};
 pub use self::tally::{CellSummary, MOST_CURVE_RUNS, Tally};
 
-/// A problem with more cells than this is represented by the best cell of each algorithm entry.
-const FEW_CELLS: usize = 12;
+/// A problem with more cells than this is represented by the best cell of each algorithm entry. An
+/// entry with more settings keeps only a summary of each.
+pub const FEW_CELLS: usize = 12;
 
 /// A plan with a summary of each of its cells.
 #[derive(Clone, Debug)]
@@ -113,6 +117,39 @@ impl Analysis {
         bests.map(|best| best.cell).take(FEW_CELLS).collect()
     }
 
+    /// A problem's least value, if it is known. A formula's is its value at its `optimum`, unless
+    /// some run found a lower one.
+    pub fn least_value(&self, problem: usize) -> Option<f64> {
+        let least = self.plan.value_at_optimum(problem)?;
+        let is_beaten =
+            |id: usize| self.cells[id].minima().least_best < least - 1e-9 * (1.0 + least.abs());
+        (!self.plan.cells_on(problem).any(is_beaten)).then_some(least)
+    }
+
+    /// The evaluations that a cell's runs could make.
+    pub fn budget(&self, id: usize) -> u64 {
+        let cell = self.cells[id].minima();
+        let some_spent_it = cell.runs() > cell.successes() || !self.plan.experiment.stop_at_goal;
+        // That is exact even for a population that changes its size.
+        if some_spent_it && cell.runs() > 0 {
+            return cell.most_evaluations;
+        }
+        let limits = self.plan.cell(id).limits();
+        match limits.evaluations {
+            u64::MAX => (limits.iterations + 1) * self.cells[id].population,
+            evaluations => evaluations,
+        }
+    }
+
+    /// The columns that tell a landscape's problems apart, beside `dims`. They end each table.
+    pub(crate) fn form_columns(&self, problem: usize) -> Row {
+        let problem = &self.plan.problems[problem];
+        match self.plan.experiment.problems[problem.entry].landscape() {
+            Some(_) => row!["shift" => problem.shift, "rotate" => problem.rotate],
+            None => Row::new(),
+        }
+    }
+
     /// Where the points of a cell's curves lie.
     pub fn checkpoints(&self, id: usize) -> Vec<Checkpoint> {
         self.plan.cell(id).limits().checkpoints(self.cells[id].population)
@@ -134,6 +171,7 @@ impl Analysis {
             row.extend(keys.iter().map(|&key| (key.into(), cell.value(key).into())));
             row.extend(row!["runs" => self.cells[id].runs]);
             row.extend(self.measures().result_columns(self, &cell));
+            row.extend(self.form_columns(cell.block.problem));
             row
         })
     }

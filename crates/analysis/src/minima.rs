@@ -22,6 +22,13 @@ impl Sample {
     }
 }
 
+/// When a run reached each of COCO's targets that it did reach, and what it spent in all.
+#[derive(Clone, Debug)]
+pub struct Hits {
+    pub times: Box<[u64]>,
+    pub evaluations: u64,
+}
+
 /// Undefined figures are NaN.
 #[derive(Clone, Debug)]
 pub struct Minima {
@@ -39,15 +46,19 @@ pub struct Minima {
     pub mean_best: f64,
     pub sd_best: f64,
     pub best_quartiles: [f64; 3],
+    pub least_best: f64,
+    /// Those of the run that made the most.
+    pub most_evaluations: u64,
     /// The share of evaluations that fell outside a fenced domain.
     pub outside_share: f64,
     detail: Option<Box<Detail>>,
 }
 
-/// Kept for an entry of one setting, and when there are curves.
+/// Kept for an entry of few settings, and when there are curves.
 #[derive(Clone, Debug)]
 struct Detail {
     samples: Vec<Sample>,
+    hits: Vec<Hits>,
     best_curve: Vec<[f64; 3]>,
     spread_curve: Vec<[f64; 3]>,
 }
@@ -102,6 +113,11 @@ impl Minima {
         self.detail.as_ref().map_or(&[], |detail| &detail.samples)
     }
 
+    /// One for each run on a BBOB function.
+    pub fn hits(&self) -> &[Hits] {
+        self.detail.as_ref().map_or(&[], |detail| &detail.hits)
+    }
+
     /// Quartiles at each checkpoint.
     pub fn best_curve(&self) -> &[[f64; 3]] {
         self.detail.as_ref().map_or(&[], |detail| &detail.best_curve)
@@ -133,13 +149,19 @@ pub(crate) struct MinimaTally {
     outside: u64,
     /// The evaluations of the runs whose points outside were counted.
     counted: u64,
+    most_evaluations: u64,
     samples: Vec<Sample>,
+    hits: Vec<Hits>,
     best_curves: Curves,
     spread_curves: Curves,
 }
 
 impl MinimaTally {
-    pub fn add(&mut self, run: &Minimum, evaluations: u64) {
+    pub fn add(&mut self, run: &Minimum, evaluations: u64, has_targets: bool) {
+        if has_targets {
+            self.hits.push(Hits { times: run.hits.clone(), evaluations });
+        }
+        self.most_evaluations = self.most_evaluations.max(evaluations);
         self.outcomes[run.outcome() as usize] += 1;
         match run.fate {
             Some(Fate::Diverged) => self.diverged += 1,
@@ -164,6 +186,7 @@ impl MinimaTally {
         let iterations = self.samples.iter().filter_map(|sample| sample.goal_iteration);
         let (mean_iterations, sd_iterations) = mean_and_sd(iterations.clone().map(f64::from));
         let (mean_best, sd_best) = mean_and_sd(bests.clone());
+        let bests = sorted(bests);
         Minima {
             outcomes: self.outcomes,
             diverged: self.diverged,
@@ -174,13 +197,16 @@ impl MinimaTally {
             cost: self.samples.iter().map(|sample| sample.cost as f64).sum(),
             mean_best,
             sd_best,
-            best_quartiles: quartiles(&sorted(bests)),
+            best_quartiles: quartiles(&bests),
+            least_best: bests.first().copied().unwrap_or(f64::NAN),
+            most_evaluations: self.most_evaluations,
             outside_share: self.outside as f64 / self.counted as f64,
             detail: keeps_detail.then(|| {
                 Box::new(Detail {
                     best_curve: self.best_curves.quartiles(),
                     spread_curve: self.spread_curves.quartiles(),
                     samples: self.samples,
+                    hits: self.hits,
                 })
             }),
         }

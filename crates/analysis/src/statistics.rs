@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use lanes::Seed;
 use rand::RngExt;
-use statrs::distribution::{ChiSquared, ContinuousCDF, Normal, StudentsT};
+use statrs::distribution::{ChiSquared, Continuous, ContinuousCDF, Normal, StudentsT};
 
 /// The level of every test, and one minus that of every interval.
 pub const ALPHA: f64 = 0.05;
@@ -63,6 +63,24 @@ pub fn mean_interval(mean: f64, sd: f64, count: u64) -> [f64; 3] {
     let half =
         student.map_or(f64::NAN, |t| t.inverse_cdf(1.0 - ALPHA / 2.0)) * sd / (count as f64).sqrt();
     [mean - half, mean, mean + half]
+}
+
+/// A sum of independent means, between the ends of its 95% interval, by Welch and Satterthwaite.
+/// The ends are NaN if any sample has fewer than two values.
+pub fn sum_of_means(samples: &[Vec<f64>]) -> [f64; 3] {
+    let (mut sum, mut variance, mut spread) = (0.0, 0.0, 0.0);
+    for sample in samples {
+        let (mean, sd) = mean_and_sd(sample.iter().copied());
+        let count = sample.len() as f64;
+        sum += mean;
+        variance += sd * sd / count;
+        spread += (sd * sd / count).powi(2) / (count - 1.0);
+    }
+    let half = match StudentsT::new(0.0, 1.0, variance * variance / spread) {
+        Ok(student) => student.inverse_cdf(1.0 - ALPHA / 2.0) * variance.sqrt(),
+        Err(_) => variance,
+    };
+    [sum - half, sum, sum + half]
 }
 
 /// The 95% percentile interval of a statistic over resamples of `count` units. `statistic` gets the
@@ -174,6 +192,26 @@ pub fn friedman(scores: &[Vec<f64>]) -> (Vec<f64>, f64) {
     (sums.iter().map(|sum| sum / n).collect(), p)
 }
 
+/// Nemenyi's critical difference: mean ranks over `problems` that differ by more differ
+/// significantly, with all the pairs of `algorithms` at one level (Demšar 2006).
+pub fn critical_difference(algorithms: usize, problems: usize) -> f64 {
+    const STEP: f64 = 0.02;
+    let (k, normal) = (algorithms as f64, Normal::standard());
+    // The chance that k standard normal numbers span less than `range`.
+    let chance_within = |range: f64| {
+        let places = (-400..=400).map(|step| f64::from(step) * STEP);
+        let density =
+            |z: f64| normal.pdf(z) * (normal.cdf(z + range) - normal.cdf(z)).powf(k - 1.0);
+        k * STEP * places.map(density).sum::<f64>()
+    };
+    let (mut low, mut high) = (0.0, 16.0_f64);
+    for _ in 0..40 {
+        let middle = high.midpoint(low);
+        if chance_within(middle) < 1.0 - ALPHA { low = middle } else { high = middle }
+    }
+    high * (k * (k + 1.0) / (12.0 * problems as f64)).sqrt()
+}
+
 /// Matthews' correlation of two yes-or-no facts, from `counts[first][second]`. NaN if either never varies.
 pub fn matthews([[neither, second], [first, both]]: [[f64; 2]; 2]) -> f64 {
     let margins = (both + first) * (both + second) * (neither + first) * (neither + second);
@@ -250,6 +288,15 @@ mod tests {
     }
 
     #[test]
+    fn the_critical_difference_matches_demsar() {
+        // His table 5 has these q, and CD = q·√(k(k + 1)/(6N)).
+        for (k, q) in [(2, 1.960), (4, 2.569), (7, 2.949), (10, 3.164)] {
+            let expected = q * (f64::from(k * (k + 1)) / (6.0 * 14.0)).sqrt();
+            assert!((critical_difference(k as usize, 14) - expected).abs() < 1e-3, "{k}");
+        }
+    }
+
+    #[test]
     fn wilson_matches_scipy() {
         assert_close(&wilson(7, 25, Z95), &[0.14283853850956568, 0.4757660519036158]);
         assert_close(&wilson(0, 25, Z95), &[0.0, 0.1331922509390485]);
@@ -260,6 +307,14 @@ mod tests {
     fn the_interval_of_a_mean_matches_scipy() {
         assert_close(&mean_interval(10.0, 2.0, 4), &[6.817553694716, 10.0, 13.182446305284]);
         assert!(mean_interval(10.0, f64::NAN, 1)[0].is_nan());
+    }
+
+    #[test]
+    fn the_interval_of_a_difference_matches_scipy() {
+        let [low, sum, high] = sum_of_means(&[vec![1.0, 4.0, 5.0, 9.0], vec![-2.0, -3.0, -7.0]]);
+        assert_close(&[low, sum, high], &[-5.06080084197961, 0.75, 6.56080084197961]);
+        assert_eq!(sum_of_means(&[vec![2.0; 3], vec![1.0; 2]]), [3.0; 3]);
+        assert!(sum_of_means(&[vec![2.0; 3], vec![1.0]])[0].is_nan());
     }
 
     #[test]

@@ -9,7 +9,7 @@ use engine::store::{Found, Run};
 use crate::minima::MinimaTally;
 use crate::selections::SelectionsTally;
 use crate::statistics::{quartiles, sorted};
-use crate::{Minima, Selections};
+use crate::{FEW_CELLS, Minima, Selections};
 
 /// A cell's curves are drawn from its first runs, up to this many.
 pub const MOST_CURVE_RUNS: usize = 10_000;
@@ -75,6 +75,7 @@ pub struct Tally<'a> {
     cells: Vec<CellSummary>,
     /// The cell after those.
     open: OpenCell,
+    has_bbob: bool,
 }
 
 #[derive(Default)]
@@ -87,7 +88,12 @@ struct OpenCell {
 
 impl<'a> Tally<'a> {
     pub fn new(plan: &'a Plan) -> Self {
-        Self { plan, cells: Vec::with_capacity(plan.cell_count()), open: OpenCell::default() }
+        Self {
+            plan,
+            cells: Vec::with_capacity(plan.cell_count()),
+            open: OpenCell::default(),
+            has_bbob: plan.has_bbob(),
+        }
     }
 
     /// Runs come sorted by cell. Any beyond the plan's `runs` do not count.
@@ -99,7 +105,11 @@ impl<'a> Tally<'a> {
         self.open.runs += 1;
         self.open.population = run.population;
         match &run.found {
-            Found::Minimum(minimum) => self.open.minima.add(minimum, run.evaluations),
+            Found::Minimum(minimum) => {
+                let has_targets = self.has_bbob
+                    && self.plan.bbob(self.plan.block_of(run.cell as usize).problem).is_some();
+                self.open.minima.add(minimum, run.evaluations, has_targets);
+            }
             Found::Selection(selection) => self.open.selections.add(selection),
         }
     }
@@ -113,10 +123,10 @@ impl<'a> Tally<'a> {
         let experiment = &self.plan.experiment;
         while self.cells.len() < cell {
             let OpenCell { runs, population, minima, selections } = std::mem::take(&mut self.open);
-            let is_alone = self.plan.block_of(self.cells.len()).cells.len() == 1;
+            let is_one_of_few = self.plan.block_of(self.cells.len()).cells.len() <= FEW_CELLS;
             let figures = match experiment.kind {
                 ProblemKind::Landscape => {
-                    Figures::Minima(minima.finish(is_alone || experiment.curves))
+                    Figures::Minima(minima.finish(is_one_of_few || experiment.curves))
                 }
                 ProblemKind::Dataset => Figures::Selections(Box::new(selections.finish())),
             };

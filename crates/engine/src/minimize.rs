@@ -33,17 +33,24 @@ pub fn minimize(
     let setting = algorithm.only_setting()?;
     let optimiser = setting.build().map_err(Error::input)?;
     let dims = domain.dims();
-    if dims > MAX_DIMS {
-        return Err(Error::input(format!("there are {dims} bounds; give at most {MAX_DIMS}")));
+    let most = MAX_DIMS.min(setting.algorithm.most_dims);
+    if dims > most {
+        let name = &setting.algorithm.name;
+        return Err(Error::input(format!(
+            "there are {dims} bounds; give at most {most} for {name}"
+        )));
     }
     limit_population(&setting.algorithm, optimiser.population(dims), dims, budget)
         .map_err(Error::input)?;
-    let limits = Limits::of(optimiser.fixed_iterations(dims).map_or(budget, Budget::Iterations));
+    let limits =
+        Limits::of(optimiser.fixed_iterations(dims).map_or(budget, Budget::Iterations), dims);
     // Every box has the draws of run 0 on the unit cube, so that scaling it only scales the run.
     let seed = Seed(seed).named(&setting.identity()).named(&format!("custom {dims} domain=0,1"));
 
     let done = AtomicU64::new(0);
     let context = Context::new(control, &done);
     let objective = Objective::boxed(function, domain, goal);
-    objective.carry_out(objective.task(limits, context), &*optimiser, seed.child(0), None, context)
+    let instance = objective.instance(0);
+    let task = objective.task(&instance, limits, context);
+    objective.carry_out(task, &*optimiser, seed.child(0), None, context)
 }

@@ -146,12 +146,17 @@ impl Replayer {
             }
         };
         let record = self.watch(stored, &mut observe, control)?;
-        Ok(Trace { record, steps, paths, relief: Relief::of(self.objective(stored), control)? })
+        Ok(Trace {
+            record,
+            steps,
+            paths,
+            relief: Relief::of(self.objective(stored), stored.run, control)?,
+        })
     }
 }
 
 impl Relief {
-    fn of(objective: &Objective, control: &Control) -> Result<Option<Self>> {
+    fn of(objective: &Objective, run: u32, control: &Control) -> Result<Option<Self>> {
         let Ok(sides) = <[[f64; 2]; 2]>::try_from(&objective.domain.sides[..]) else {
             return Ok(None);
         };
@@ -161,7 +166,7 @@ impl Relief {
         });
         let [xs, ys] = &coordinates;
         let points = ys.iter().cartesian_product(xs).map(|(&y, &x)| vec![x, y]).collect_vec();
-        let values = evaluate_points(&*objective.landscape, control.level, &points);
+        let values = evaluate_points(&*objective.instance(run).landscape, control.level, &points);
         Ok(Some(Self { sides, coordinates, values: values.map_err(Error::Objective)? }))
     }
 }

@@ -46,14 +46,19 @@ pub fn list(items: impl IntoIterator<Item = impl Display>, conjunction: &str) ->
     }
 }
 
+/// The choice that a word could be a slip for.
+pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let likeness =
+        |choice: &str| strsim::jaro_winkler(&word.to_lowercase(), &choice.to_lowercase());
+    let likest = choices.into_iter().min_by(|a, b| likeness(b).total_cmp(&likeness(a)));
+    likest.filter(|choice| likeness(choice) > 0.75)
+}
+
 /// The end of a message about an unknown word: the nearest choice, if one is near, and all of them.
 pub fn suggestion<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
     let choices: Vec<&str> = choices.into_iter().collect();
-    let likeness =
-        |choice: &str| strsim::jaro_winkler(&word.to_lowercase(), &choice.to_lowercase());
-    let nearest = choices.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     let all = list(&choices, "and");
-    match nearest.filter(|choice| likeness(choice) > 0.75) {
+    match nearest(word, choices) {
         Some(nearest) => format!("did you mean `{nearest}`? The choices are {all}"),
         None => format!("the choices are {all}"),
     }

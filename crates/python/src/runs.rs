@@ -44,5 +44,10 @@ fn values<'py>(py: Python<'py>, runs: &[Run], getter: Getter) -> PyResult<Bound<
         Getter::Reals(get) => {
             PyList::new(py, runs.map(|run| PyArray1::from_slice(py, get(run))))?.into_any()
         }
+        Getter::Counts(get) => {
+            let counts =
+                |run| PyArray1::from_iter(py, get(run).iter().map(|count| count.cast_signed()));
+            PyList::new(py, runs.map(counts))?.into_any()
+        }
     })
 }

@@ -8,8 +8,8 @@ use engine::text::{count, number};
 use itertools::Itertools;
 
 use crate::document::{Block, Document};
-use crate::text::some_of;
-use crate::{plot, presentation};
+use crate::text::entry_labels;
+use crate::{FEW_PROBLEMS, plot, presentation};
 
 /// With more problems than this, a table of scores has a row for each, and not a column.
 const MOST_PROBLEM_COLUMNS: usize = 6;
@@ -27,8 +27,16 @@ pub fn add(document: &mut Document, analysis: &Analysis, comparison: &Comparison
         Block::Heading(format!("Comparison by {}", comparison.criterion.name())),
         Block::Text(rules(analysis, comparison)),
         Block::Table(standings.collect()),
-        Block::Table(scores(analysis, comparison, shown)),
     ]);
+    let is_few = shown.len() <= FEW_PROBLEMS;
+    let scores = Block::Table(scores(analysis, comparison, shown));
+    let mut details = Vec::new();
+    if is_few {
+        document.summary.push(scores);
+    } else {
+        let title = format!("The {} on each problem", score_name(comparison.criterion));
+        details.push(Block::Folded(title, vec![scores]));
+    }
     let mut cautions = Vec::new();
     if shown.len() < comparison.contests.len() {
         cautions.push(format!(
@@ -38,7 +46,7 @@ pub fn add(document: &mut Document, analysis: &Analysis, comparison: &Comparison
     if !comparison.excess_entries.is_empty() {
         cautions.push(format!(
             "Only the first {MOST_CONTENDERS} entries on a problem are compared, which leaves out {}.",
-            labels(&comparison.excess_entries, analysis)
+            entry_labels(&comparison.excess_entries, analysis)
         ));
     }
     if comparison.has_unequal_budgets {
@@ -46,20 +54,33 @@ pub fn add(document: &mut Document, analysis: &Analysis, comparison: &Comparison
     }
     document.summary.extend(cautions.into_iter().map(Block::Caution));
 
-    let plots = document.show(plot::comparison::plots(analysis, comparison.criterion, shown));
+    let ranks = comparison
+        .differences
+        .iter()
+        .map(|differences| plot::ranks::critical_difference(analysis, comparison, differences));
+    let of_problems = if is_few { plot::comparison::plots } else { plot::ranks::on_each_problem };
+    let plots = document.show(ranks.chain(of_problems(analysis, comparison.criterion, shown)));
     document.body.extend([Block::Heading("The comparison in detail".into()), plots]);
+    document.body.push(Block::Text(
+        "comparison.tex has the means and deviations as a table for a paper.".into(),
+    ));
+    document.body.extend(details);
     let lists_pairs = shown.iter().map(|contest| contest.pairs.len()).sum::<usize>() <= MOST_PAIRS;
     if !lists_pairs {
         let text = "There are too many pairs to list; comparison.csv has the test of each.";
         document.body.push(Block::Text(text.into()));
     }
-    for contest in shown {
+    let tests = shown.iter().map(|contest| {
         let mut tables = vec![Block::Table(contenders(analysis, contest))];
         if lists_pairs {
             tables.push(Block::Table(pairs(analysis, contest)));
         }
-        let title = format!("Tests on {}", analysis.plan.problems[contest.problem].title);
-        document.body.push(Block::Folded(title, tables));
+        Block::Folded(format!("Tests on {}", analysis.plan.problems[contest.problem].title), tables)
+    });
+    if is_few {
+        document.body.extend(tests);
+    } else {
+        document.body.push(Block::Folded("The tests on each problem".into(), tests.collect()));
     }
 }
 
@@ -67,11 +88,7 @@ fn label(analysis: &Analysis, algorithm: usize) -> &String {
     &analysis.plan.experiment.algorithms[algorithm].label
 }
 
-fn labels(entries: &[usize], analysis: &Analysis) -> String {
-    some_of(entries.iter().map(|&entry| label(analysis, entry)))
-}
-
-fn score_name(criterion: Criterion) -> &'static str {
+pub(crate) fn score_name(criterion: Criterion) -> &'static str {
     match criterion {
         Criterion::EvaluationsToGoal => "ERT",
         Criterion::BestValue => "median best value",
@@ -110,7 +127,7 @@ fn rules(analysis: &Analysis, comparison: &Comparison) -> String {
     if !comparison.swept_entries.is_empty() {
         sentences.push(format!(
             "Only entries of one setting are compared, which leaves out {}.",
-            labels(&comparison.swept_entries, analysis)
+            entry_labels(&comparison.swept_entries, analysis)
         ));
     }
     sentences.join(" ")

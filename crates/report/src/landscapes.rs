@@ -8,6 +8,7 @@ use engine::text::{count, number, percent};
 use itertools::Itertools;
 use swarm_core::{COLLAPSED_BELOW, DIVERGED_ABOVE, Fate, Outcome};
 
+use crate::FEW_PROBLEMS;
 use crate::document::{Block, Document};
 use crate::plot::{Measure, Plot, curves};
 use crate::presentation::{Presentation, Tooltip};
@@ -32,17 +33,26 @@ impl Presentation for OfLandscapes {
         let problems = 0..plan.problems.len();
         let bests =
             problems.clone().filter_map(|problem| analysis.best_cell(plan.cells_on(problem)));
+        // Without a sweep, the ECDFs or the comparison sum the problems up.
+        let is_compared = plan.experiment.algorithms.len() > 1 || plan.has_bbob();
+        let has_overview = is_compared && plan.blocks.iter().all(|block| block.cells.len() == 1);
+        let is_many = plan.problems.len() > FEW_PROBLEMS;
+        let mut add = |heading: &str, blocks: Vec<Block>| {
+            if is_many && has_overview {
+                document.body.push(Block::Folded(heading.into(), blocks));
+            } else {
+                document.summary.extend([Block::Heading(heading.into())].into_iter().chain(blocks));
+            }
+        };
         if problems.into_iter().all(|problem| plan.cells_on(problem).nth(1).is_none()) {
             let rows = bests.map(|best| cell_row(analysis, best.cell)).collect();
-            return document.summary.extend([Block::Heading("Results".into()), Block::Table(rows)]);
+            return add("Results", vec![Block::Table(rows)]);
         }
         let row = |Best { cell, ties }| [cell_row(analysis, cell), row!["tied" => ties]].concat();
         let rule = if analysis.criterion() == Criterion::BestValue { BY_VALUE } else { BY_SUCCESS };
-        document.summary.extend([
-            Block::Heading("Best cell on each landscape".into()),
-            Block::Text(format!("{rule} {LUCK}")),
-            Block::Table(bests.map(row).collect()),
-        ]);
+        let blocks =
+            vec![Block::Text(format!("{rule} {LUCK}")), Block::Table(bests.map(row).collect())];
+        add("Best cell on each landscape", blocks);
     }
 
     fn add_appendix(&self, document: &mut Document, analysis: &Analysis) {
@@ -75,6 +85,11 @@ impl Presentation for OfLandscapes {
         } else {
             Vec::new()
         }
+    }
+
+    fn plots_of_many(&self, analysis: &Analysis, count: usize) -> Vec<Plot> {
+        let applies = analysis.plan.experiment.curves && count > FEW_PROBLEMS;
+        if applies { curves::of_many(analysis, count) } else { Vec::new() }
     }
 
     fn tooltip(&self, cell: &CellSummary) -> Tooltip {

@@ -1,13 +1,16 @@
 //! Puts an analysis into words and pictures, for the terminal and for `report.html`. It decides
 //! nothing: every figure and every answer comes from the crate `analysis`.
 
+mod bias;
 mod bounds;
 mod comparison;
 mod datasets;
 mod document;
+mod ecdf;
 mod evidence;
 mod html;
 mod landscapes;
+mod latex;
 mod maps;
 pub mod plot;
 mod presentation;
@@ -33,6 +36,10 @@ pub use chart::{Drawing, FONT_LICENCE};
 use self::document::Document;
 use self::plot::{Overlays, Plot, sheet};
 
+const LATEX: &str = "comparison.tex";
+/// With more problems than this, a report shows them together, and folds each one's own away.
+const FEW_PROBLEMS: usize = 20;
+
 #[derive(Clone, Default)]
 pub struct Report {
     document: Document,
@@ -57,11 +64,18 @@ impl Report {
         status::add(&mut document, analysis);
         bounds::add_verdicts(&mut document, analysis, &findings);
         rules::add_cautions(&mut document, &findings.rules);
+        if let Some(ecdf) = &findings.ecdf {
+            ecdf::add(&mut document, analysis, ecdf);
+        }
+        if let Some(bias) = &findings.bias {
+            bias::add(&mut document, analysis, bias);
+        }
         presentation.add_results(&mut document, analysis);
         if let Some(comparison) = &findings.comparison {
             comparison::add(&mut document, analysis, comparison);
         }
         published::add(&mut document, analysis, &findings.reproductions);
+        maps::add_scaling(&mut document, analysis);
         let sweeps = sheet::sweeps(&analysis.plan);
         maps::add_sweeps(&mut document, analysis, &sweeps, &mut overlays, control)?;
         bounds::add_scores(&mut document, analysis, &findings);
@@ -89,6 +103,11 @@ impl Report {
         tables
     }
 
+    /// The comparison, if there is one, as tables for LaTeX.
+    pub fn latex(&self, analysis: &Analysis) -> Option<String> {
+        Some(latex::tables(analysis, self.findings.comparison.as_ref()?))
+    }
+
     /// The page, given a drawing of each of [`Self::plots`].
     pub fn html(&self, analysis: &Analysis, drawings: &[Drawing]) -> String {
         html::page(&self.document, analysis, drawings)
@@ -103,6 +122,8 @@ impl Report {
         let mut files = tables.iter().map(|table| table.name.to_owned()).collect_vec();
         files.extend(self.plots().iter().flat_map(files_of));
         files.push(REPORT.into());
+        let latex = self.latex(analysis);
+        files.extend(latex.as_ref().map(|_| LATEX.into()));
         let draw = |plot: &Plot| {
             control.check()?;
             let drawing = plot.figure.render();
@@ -114,6 +135,9 @@ impl Report {
         folder.replace_report(&files, || {
             for table in &tables {
                 write_with(&folder.path().join(table.name), |out| write_csv(out, table.rows()))?;
+            }
+            if let Some(latex) = &latex {
+                write_file(&folder.path().join(LATEX), latex)?;
             }
             let drawings = self.plots().par_iter().with_max_len(1).map(draw);
             let drawings: Vec<_> = drawings.collect::<Result<_>>()?;

@@ -8,12 +8,20 @@ use crate::document::{Block, Document};
 use crate::plot::Overlays;
 use crate::plot::maps::{MOST_PANELS, Maps};
 use crate::plot::sheet::Sweep;
-use crate::presentation;
+use crate::{plot, presentation};
 
 /// Past this many figures, a report is of no use to anyone.
 const MOST_PLOTS: usize = 600;
 /// Each problem has up to three figures of its own.
 const MOST_PROBLEMS: usize = MOST_PLOTS / 3;
+
+pub fn add_scaling(document: &mut Document, analysis: &Analysis) {
+    let plots = plot::scaling::plots(analysis);
+    if !plots.is_empty() {
+        let plots = document.show(plots);
+        document.body.extend([Block::Heading("As the dimensions grow".into()), plots]);
+    }
+}
 
 pub fn add_sweeps(
     document: &mut Document,
@@ -57,8 +65,10 @@ pub fn add_sweeps(
 pub fn add_problems(document: &mut Document, analysis: &Analysis) {
     let presentation = presentation::of(analysis);
     let plan = &analysis.plan;
-    let mut blocks = Vec::new();
-    for (at, problem) in plan.problems.iter().enumerate().take(MOST_PROBLEMS) {
+    let together = presentation.plots_of_many(analysis, plan.problems.len().min(MOST_PROBLEMS));
+    let apart = if together.is_empty() { MOST_PROBLEMS } else { 0 };
+    let mut blocks = Vec::from_iter((!together.is_empty()).then(|| document.show(together)));
+    for (at, problem) in plan.problems.iter().enumerate().take(apart) {
         let plots = presentation.problem_plots(analysis, at);
         if plots.is_empty() {
             continue;

@@ -32,6 +32,11 @@ pub trait Presentation: Sync {
     fn problems_heading(&self) -> &'static str;
     fn problem_plots(&self, analysis: &Analysis, problem: usize) -> Vec<Plot>;
 
+    /// Figures that show the first `count` problems together, in place of each one's own.
+    fn plots_of_many(&self, _analysis: &Analysis, _count: usize) -> Vec<Plot> {
+        Vec::new()
+    }
+
     fn tooltip(&self, cell: &CellSummary) -> Tooltip;
 
     /// The columns of an entry in a comparison's details.

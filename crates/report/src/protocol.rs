@@ -14,12 +14,16 @@ use crate::presentation;
 
 pub fn add(document: &mut Document, analysis: &Analysis) {
     let experiment = &analysis.plan.experiment;
-    let problems = experiment.problems.iter().enumerate().map(|(at, problem)| match problem {
-        ProblemEntry::Landscape(entry) => landscape(entry),
-        ProblemEntry::Dataset(entry) => {
-            dataset(entry, &analysis.plan.datasets[at], experiment.runs)
-        }
-    });
+    let landscapes = experiment.problems.iter().filter_map(ProblemEntry::landscape).collect_vec();
+    let datasets =
+        experiment.problems.iter().zip(&analysis.plan.datasets).filter_map(|(entry, facts)| {
+            match entry {
+                ProblemEntry::Dataset(entry) => Some(dataset(entry, facts, experiment.runs)),
+                ProblemEntry::Landscape(_) => None,
+            }
+        });
+    let problems =
+        landscapes.chunk_by(|a, b| are_of_one_suite(a, b)).map(landscape).chain(datasets);
     let text = vec![Block::Code(experiment.to_toml())];
     document.body.extend([
         Block::Heading("Protocol".into()),
@@ -63,6 +67,10 @@ fn overall(analysis: &Analysis) -> String {
         Budget::Evaluations(evaluations) => format!(
             "{}, the initial ones included, rounded down to whole iterations",
             count(evaluations, "evaluation")
+        ),
+        Budget::EvaluationsPerDim(each) => format!(
+            "{} for each dimension, the initial ones included, rounded down to whole iterations",
+            count(each, "evaluation")
         ),
     };
     let mut seeds = format!("seed {}", experiment.seed);
@@ -114,19 +122,70 @@ fn algorithm(entry: &AlgorithmEntry) -> String {
     )
 }
 
-fn landscape(entry: &LandscapeEntry) -> String {
-    let function = match &entry.function {
-        Function::Builtin(builtin) => builtin.formula,
-        Function::Formula { text, .. } => text,
-        Function::Supplied(_) | Function::Absent(_) => "a function of the user's",
+/// Such as "1–5 and 101–110".
+fn stretches(numbers: impl Iterator<Item = usize>) -> String {
+    let ends = numbers
+        .map(|number| [number; 2])
+        .coalesce(|a, b| if a[1] + 1 == b[0] { Ok([a[0], b[1]]) } else { Err((a, b)) });
+    list(
+        ends.map(
+            |[first, last]| {
+                if first == last { first.to_string() } else { format!("{first}–{last}") }
+            },
+        ),
+        "and",
+    )
+}
+
+/// Whether two entries are BBOB's functions, and differ in nothing else.
+fn are_of_one_suite(a: &LandscapeEntry, b: &LandscapeEntry) -> bool {
+    let terms = |entry: &LandscapeEntry| {
+        entry.forms().flat_map(|(form, goal)| entry.terms(form, goal).split_off(1)).collect_vec()
     };
-    let shifted = if entry.shift { ", shifted" } else { "" };
-    let rotated = if entry.rotate { ", rotated" } else { "" };
+    a.function.bbob().is_some() && b.function.bbob().is_some() && terms(a) == terms(b)
+}
+
+/// Of one entry, or of several of one suite.
+fn landscape(entries: &[&LandscapeEntry]) -> String {
+    let entry = entries[0];
+    let function = match &entry.function {
+        Function::Builtin(builtin) => builtin.formula.into(),
+        Function::Bbob(_) => {
+            let numbers =
+                entries.iter().filter_map(|entry| entry.function.bbob()).map(|own| own.number);
+            format!(
+                "f − f_opt of COCO's noiseless BBOB suite (Hansen et al. 2009), function {}",
+                stretches(numbers)
+            )
+        }
+        Function::Formula { text, .. } => text.clone(),
+        Function::Supplied(_) | Function::Absent(_) => "a function of the user's".into(),
+    };
+    let moved = |values: &[bool], word: &str| match values {
+        [false] => String::new(),
+        [true] => format!(", {word}"),
+        _ => format!(", both {word} and not"),
+    };
+    let (shifted, rotated) = (moved(&entry.shifts, "shifted"), moved(&entry.rotations, "rotated"));
+    let instances =
+        match entry.forms().map(|(form, _)| entry.instances_of(form)).max_by_key(|own| own.len()) {
+            Some(several @ [_, _, ..]) => {
+                format!(" Runs take the instances {} in turn.", stretches(several.iter().copied()))
+            }
+            Some([one]) if entry.function.bbob().is_some() => {
+                format!(" All runs are on instance {one}.")
+            }
+            _ => String::new(),
+        };
+    let labels = match entries {
+        [first, .., last] => format!("{} to {}", first.label, last.label),
+        _ => entry.label.clone(),
+    };
     let [low, high] = entry.domain.map(Value::Number);
     format!(
         "{}: {function}{shifted}{rotated}, in {} dimensions on [{low}, {high}], with goal {}. A \
-         point outside the domain {}.",
-        entry.label,
+         point outside the domain {}.{instances}",
+        labels,
         list(&entry.dims, "and"),
         list(entry.goals.iter().dedup().map(|&goal| Value::Number(goal)), "and"),
         if entry.fenced { "scores +∞" } else { "is evaluated like any other" },

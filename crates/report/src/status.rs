@@ -4,6 +4,7 @@ use analysis::Analysis;
 use analysis::doubts::{Affected, Doubts};
 use engine::text::{count, grouped, number, percent};
 use itertools::Itertools;
+use swarm_core::Kind;
 
 use crate::document::{Block, Document};
 use crate::text::some_of;
@@ -58,7 +59,10 @@ fn doubts(analysis: &Analysis) -> Vec<String> {
     }
     if !mostly_outside.is_empty() {
         let mut entries = analysis.plan.experiment.algorithms.iter();
-        let fix = if entries.any(|entry| entry.algorithm.parameter("boundary").is_some()) {
+        let fix = if entries.any(|entry| {
+            let kind = entry.algorithm.parameter("boundary").map(|boundary| boundary.kind);
+            matches!(kind, Some(Kind::Choice(words)) if words.contains(&"reflect"))
+        }) {
             "A `boundary` rule such as \"reflect\" keeps them in; "
         } else {
             ""

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use analysis::Analysis;
 use analysis::rows::{Field, Row};
 use engine::text::{grouped, list, number, percent};
 use itertools::Itertools;
@@ -69,6 +70,11 @@ pub(crate) fn some_of(items: impl IntoIterator<Item = impl Display>) -> String {
         more => named.push(format!("{} more", grouped(more))),
     }
     list(named, "and")
+}
+
+/// Those of some algorithm entries, as [`some_of`] lists them.
+pub(crate) fn entry_labels(entries: &[usize], analysis: &Analysis) -> String {
+    some_of(entries.iter().map(|&entry| &analysis.plan.experiment.algorithms[entry].label))
 }
 
 /// The keys that the stability model reads, such as "ω = 0.7, φ = 1.5". An alias stands for the

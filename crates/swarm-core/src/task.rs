@@ -45,6 +45,8 @@ pub struct Record {
     /// The first iteration whose best was below the goal, and the evaluations up to its end.
     pub goal_iteration: Option<u64>,
     pub goal_evaluations: Option<u64>,
+    /// The same evaluations for each of the task's targets that was reached.
+    pub hits: Vec<u64>,
     /// On a fenced landscape, how many of the evaluations were of points outside.
     pub outside: Option<u64>,
     pub best: f64,
@@ -72,6 +74,8 @@ pub struct Task<'a> {
     pub iterations: u64,
     pub evaluations: u64,
     pub goal: f64,
+    /// Falling values. The record says when the best was first at or below each.
+    pub targets: &'a [f64],
     pub stop_at_goal: bool,
     /// Whether a run that stops at the goal still goes on, unobserved, so that its fate is known.
     /// Nothing else in its record changes.
@@ -91,6 +95,7 @@ impl<'a> Task<'a> {
             iterations,
             evaluations: u64::MAX,
             goal: f64::NEG_INFINITY,
+            targets: &[],
             stop_at_goal: true,
             watch_fate: false,
             early_stop: true,
@@ -127,7 +132,8 @@ impl<'a> Task<'a> {
         }
         let evaluator = Evaluator::start(self.landscape, search.positions())?;
         let population = evaluator.evaluations();
-        let mut run = Progress { task: self, search, evaluator, iteration: 0, goal: None };
+        let mut run =
+            Progress { task: self, search, evaluator, iteration: 0, goal: None, hits: Vec::new() };
         let fate = run.advance(self.stop_at_goal, observer)?;
         let failure = fate.filter(|_| run.goal.is_none());
         let mut record = Record {
@@ -138,6 +144,7 @@ impl<'a> Task<'a> {
             population,
             goal_iteration: run.goal.map(|goal| goal.iteration),
             goal_evaluations: run.goal.map(|goal| goal.evaluations),
+            hits: run.hits.clone(),
             outside: run.evaluator.outside(),
             best: run.evaluator.best(),
             position: run.evaluator.best_position().to_vec(),
@@ -178,6 +185,7 @@ struct Progress<'a> {
     iteration: u64,
     /// When the goal was met.
     goal: Option<Moment>,
+    hits: Vec<u64>,
 }
 
 impl Progress<'_> {
@@ -193,6 +201,13 @@ impl Progress<'_> {
             let evaluations = self.evaluator.evaluations();
             if self.goal.is_none() && self.evaluator.best() < task.goal {
                 self.goal = Some(Moment { iteration: self.iteration, evaluations });
+            }
+            while task
+                .targets
+                .get(self.hits.len())
+                .is_some_and(|&next| self.evaluator.best() <= next)
+            {
+                self.hits.push(evaluations);
             }
             let stops = stop_at_goal && self.goal.is_some();
             let next_evaluations = evaluations + self.search.next_population() as u64;

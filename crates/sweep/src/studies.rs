@@ -20,7 +20,7 @@ macro_rules! studies {
 }
 
 pub const STUDIES: &[Study] =
-    studies!("bound", "bound-full", "variants", "luo2012", "bats", "cui2020");
+    studies!("bound", "bound-full", "variants", "luo2012", "bats", "bbob", "bias", "cui2020");
 
 impl Study {
     /// The error says which studies there are.

@@ -77,7 +77,9 @@ fn searched_successes(cell: &Minima) -> u64 {
 }
 
 fn iterations(point: &Point, analysis: &Analysis) -> u64 {
-    let limits = engine::plan::Limits::of(analysis.plan.experiment.budget);
+    let plan = &analysis.plan;
+    let dims = plan.problems[plan.block_of(point.cell).problem].dims;
+    let limits = engine::plan::Limits::of(plan.experiment.budget, dims);
     limits.last_iteration(analysis.cells[point.cell].population)
 }
 

@@ -35,6 +35,7 @@ fn verdict(entry: Entry, runs: u32, good: impl Fn(Setting) -> bool) -> (Verdict,
             goal: is_good.then_some(Hit { iteration: 9, evaluations: 300 }),
             fate: Some(if is_good { Fate::Collapsed } else { Fate::Diverged }),
             outside: None,
+            hits: Box::default(),
             best_curve: Vec::new(),
             spread_curve: Vec::new(),
         };

@@ -16,6 +16,9 @@ use crate::store::{Folder, Journal, Run};
 use crate::text::count;
 use crate::{Control, Error, Provenance, Result, Switch};
 
+/// The bytes in which landscapes' instances are kept between runs. In 1000 dimensions one takes 16 MB.
+const ROOM_FOR_INSTANCES: usize = 1 << 30;
+
 pub struct Engine {
     pub plan: Plan,
     /// One for each of the plan's problems.
@@ -43,13 +46,26 @@ impl Engine {
             }
         }
         let plan = Plan::new(experiment, datasets)?;
-        let objectives = plan.problems.par_iter().enumerate().filter_map(|(at, problem)| {
-            let entry = plan.landscape(at)?;
-            Some(control.check().and_then(|()| Objective::new(entry, problem, &plan.experiment)))
-        });
-        for objective in control.install(|| objectives.collect::<Result<Vec<_>>>())? {
-            problems.push(Box::new(objective));
+        let mut room = ROOM_FOR_INSTANCES;
+        for (at, problem) in plan.problems.iter().enumerate() {
+            control.check()?;
+            if let Some(entry) = plan.landscape(at) {
+                problems.push(Box::new(Objective::new(
+                    entry,
+                    problem,
+                    &plan.experiment,
+                    &mut room,
+                )?));
+            }
         }
+        // A folder lists every shift and rotation before any run is made.
+        let moved = plan
+            .problems
+            .par_iter()
+            .zip(&problems)
+            .filter(|(problem, _)| problem.form().is_moved());
+        let moved = moved.filter_map(|(_, problem)| problem.objective());
+        control.install(|| moved.try_for_each(|objective| objective.prepare(control)))?;
         Ok(Self { plan, problems })
     }
 
@@ -76,7 +92,7 @@ impl Engine {
             problem: cell.block.problem,
             optimiser: cell.optimiser().expect("every setting was built when it was checked"),
             limits: cell.limits(),
-            seed: cell.seed(),
+            seeds: cell.seeds(),
             curves: self.plan.experiment.curves,
         }
     }
@@ -106,7 +122,8 @@ impl Engine {
             self.confirm_stored_runs(&folder, control)?;
         }
         let folder = Folder::claim(path, &mut self.plan, control)?;
-        let transform = |problem| self.objective(problem)?.transform.clone();
+        let transform =
+            |problem, at: usize| self.objective(problem)?.instance(at as u32).transform.clone();
         folder.keep_transforms(&self.plan, &transform, control)?;
         Ok(folder)
     }

@@ -1,6 +1,7 @@
 //! Makes a plan's runs.
 
 mod engine;
+mod instances;
 mod objective;
 mod recorder;
 mod runnable;
@@ -10,6 +11,7 @@ mod threads;
 mod wanted;
 
 pub use self::engine::Engine;
+pub use self::instances::Instance;
 pub use self::objective::Objective;
 pub(crate) use self::runnable::Context;
 pub use self::runnable::ReadyCell;

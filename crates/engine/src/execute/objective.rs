@@ -1,88 +1,50 @@
 //! Runs on a landscape.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use landscape::{Domain, Fault, Fenced, Landscape, Layout, Request, Transform};
+use landscape::{Domain, bbob};
 use lanes::Seed;
+use rayon::prelude::*;
 use swarm_core::{Observer, Optimiser, Record, Task, View};
 
+use super::instances::{Instance, Instances};
 use super::recorder::Recorder;
 use super::runnable::{Context, ReadyCell, Runnable, task};
 use crate::experiment::{Experiment, Function, LandscapeEntry};
 use crate::plan::{Limits, Problem};
 use crate::store::{Found, Hit, Minimum, Run};
-use crate::{Error, Nature, Result, Supplied};
+use crate::{Control, Nature, Result, Supplied};
 
-/// A landscape that can be evaluated, with the rules of a run on it.
+/// A landscape's instances, with the rules of a run on them.
 pub struct Objective {
-    pub landscape: Box<dyn Landscape>,
+    instances: Instances,
     pub domain: Domain,
-    /// If it is shifted or rotated.
-    pub transform: Option<Transform>,
     nature: Nature,
     goal: f64,
+    targets: &'static [f64],
     stop_at_goal: bool,
     watch_fate: bool,
 }
 
-struct Shared(Arc<dyn Landscape>);
-
-impl Landscape for Shared {
-    fn evaluate(&self, request: Request<'_>) -> Result<(), Fault> {
-        self.0.evaluate(request)
-    }
-
-    fn scratch_len(&self, layout: Layout) -> usize {
-        self.0.scratch_len(layout)
-    }
-
-    fn reach(&self, value: f64) -> f64 {
-        self.0.reach(value)
-    }
-}
-
 impl Objective {
+    /// `room` is the memory that is left for keeping instances, in bytes.
     pub(super) fn new(
         entry: &LandscapeEntry,
         problem: &Problem,
         experiment: &Experiment,
+        room: &mut usize,
     ) -> Result<Self> {
-        let mut nature = Nature::PLAIN;
-        let mut landscape = match &entry.function {
-            Function::Builtin(builtin) => builtin.build(problem.dims),
-            Function::Formula { parsed, .. } => parsed.build(problem.dims).map_err(Error::input)?,
-            Function::Supplied(supplied) => {
-                nature = supplied.nature;
-                Box::new(Shared(supplied.landscape.clone()))
-            }
-            Function::Absent(version) => {
-                return Err(Error::input(format!(
-                    "the landscape {} is another program's ({version}), and cannot be called from \
-                     here; run it from that program",
-                    entry.label
-                )));
-            }
-        };
-        let domain = Domain::cube(entry.domain, problem.dims);
-        let transform = entry.transform(problem.dims, experiment.seed);
-        if let Some(transform) = &transform {
-            let builtin = entry.function.builtin();
-            landscape = if builtin.map_or(!entry.fenced, |builtin| builtin.optimum_is_global) {
-                transform.apply(landscape)
-            } else {
-                transform.apply_confined(landscape)
-            };
-        }
-        if entry.fenced {
-            landscape = Box::new(Fenced { inner: landscape, domain: domain.clone() });
-        }
         Ok(Self {
-            landscape,
-            domain,
-            transform,
-            nature,
+            instances: Instances::of(entry, problem.form(), experiment.seed, room)?,
+            domain: Domain::cube(entry.domain, problem.dims),
+            nature: match &entry.function {
+                Function::Supplied(supplied) => supplied.nature,
+                _ => Nature::PLAIN,
+            },
             goal: problem.goal,
+            targets: if entry.function.bbob().is_some() { &*bbob::TARGETS } else { &[] },
             stop_at_goal: experiment.stop_at_goal,
             watch_fate: experiment.watch_fate,
         })
@@ -90,25 +52,41 @@ impl Objective {
 
     /// A function that is never called outside `domain`. Its runs stop at `goal`.
     pub(crate) fn boxed(function: Supplied, domain: Domain, goal: f64) -> Self {
-        let inner = Box::new(Shared(function.landscape));
         Self {
-            landscape: Box::new(Fenced { inner, domain: domain.clone() }),
+            instances: Instances::fenced(function.landscape, domain.clone()),
             domain,
-            transform: None,
             nature: function.nature,
             goal,
+            targets: &[],
             stop_at_goal: true,
             watch_fate: false,
         }
     }
 
-    pub(crate) fn task<'a>(&'a self, limits: Limits, context: Context<'a>) -> Task<'a> {
+    /// That of the run with this number.
+    pub fn instance(&self, run: u32) -> Cow<'_, Arc<Instance>> {
+        self.instances.of_run(run)
+    }
+
+    /// Makes the instances that are kept now, in parallel, and not when each is first asked for.
+    pub(super) fn prepare(&self, control: &Control) -> Result<()> {
+        let kept = (0..self.instances.kept() as u32).into_par_iter();
+        kept.try_for_each(|run| control.check().map(|()| drop(self.instance(run))))
+    }
+
+    pub(crate) fn task<'a>(
+        &'a self,
+        instance: &'a Instance,
+        limits: Limits,
+        context: Context<'a>,
+    ) -> Task<'a> {
         Task {
             goal: self.goal,
+            targets: self.targets,
             stop_at_goal: self.stop_at_goal,
             watch_fate: self.watch_fate,
             early_stop: self.nature.is_deterministic,
-            ..task(&*self.landscape, &self.domain, limits, context)
+            ..task(&*instance.landscape, &self.domain, limits, context)
         }
     }
 
@@ -141,7 +119,8 @@ impl Objective {
         observer: Observer<'_>,
         context: Context<'_>,
     ) -> Result<Record> {
-        let task = Task { watch_fate: false, ..self.task(cell.limits, context) };
+        let instance = self.instance(run);
+        let task = Task { watch_fate: false, ..self.task(&instance, cell.limits, context) };
         self.carry_out(task, &*cell.optimiser, cell.seed(run), Some(observer), context)
     }
 }
@@ -159,7 +138,8 @@ impl Runnable for Objective {
         let mut recorder = Recorder::new(cell.limits);
         let mut observe = |view: &View<'_>| recorder.observe(view);
         let observer: Option<Observer<'_>> = if cell.curves { Some(&mut observe) } else { None };
-        let task = self.task(cell.limits, context);
+        let instance = self.instance(run);
+        let task = self.task(&instance, cell.limits, context);
         let record = self.carry_out(task, &*cell.optimiser, cell.seed(run), observer, context)?;
         context.done.fetch_add(1, Ordering::Relaxed);
         let goal = record.goal_iteration.zip(record.goal_evaluations);
@@ -168,6 +148,7 @@ impl Runnable for Objective {
             goal: goal.map(|(iteration, evaluations)| Hit { iteration, evaluations }),
             fate: record.fate,
             outside: record.outside,
+            hits: record.hits.as_slice().into(),
             best_curve: recorder.best,
             spread_curve: recorder.spread,
         };

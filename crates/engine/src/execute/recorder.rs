@@ -22,7 +22,9 @@ impl Recorder {
         // A run that ends keeps its last state for the rest of the budget.
         let next = view.next_evaluations.unwrap_or(u64::MAX);
         let ahead = self.checkpoints[self.best.len()..].iter();
-        let due = ahead.take_while(|checkpoint| checkpoint.evaluations < next).count();
+        // A population that changes its size may go on for a little after the last checkpoint.
+        let open = ahead.len() - usize::from(view.next_evaluations.is_some());
+        let due = ahead.take(open).take_while(|checkpoint| checkpoint.evaluations < next).count();
         if due > 0 {
             let length = self.best.len() + due;
             self.best.resize(length, view.evaluator.best());

@@ -49,13 +49,13 @@ pub struct ReadyCell {
     pub problem: usize,
     pub optimiser: Box<dyn Optimiser>,
     pub limits: Limits,
-    pub(super) seed: Seed,
+    pub(super) seeds: Vec<Seed>,
     pub(super) curves: bool,
 }
 
 impl ReadyCell {
     pub(super) fn seed(&self, run: u32) -> Seed {
-        self.seed.child(run.into())
+        self.seeds[run as usize % self.seeds.len()].child(run.into())
     }
 
     pub(super) fn stored(&self, run: u32, record: &Record, found: Found) -> Run {

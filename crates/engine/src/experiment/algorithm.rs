@@ -9,7 +9,8 @@ use swarm_core::{Algorithm, Parameter, Setting, Value};
 use super::item::Node;
 use super::node::Fields;
 use super::write::Lines;
-use super::{Budget, MAX_CELLS, ProblemEntry, ProblemKind, TOP_KEYS, Values, rule};
+use super::{Budget, MAX_CELLS, ProblemEntry, ProblemKind, SUITE, TOP_KEYS, Values, rule};
+use crate::plan::Limits;
 use crate::registry::Registered;
 use crate::text::list;
 use crate::{Origin, Provenance, Registry, Result};
@@ -53,7 +54,7 @@ pub(super) fn least_cells(node: &Node, surroundings: &Surroundings<'_>) -> usize
     let Ok(Registered { algorithm, .. }) = find(fields, surroundings) else { return 0 };
     let only = fields.items("only");
     let runs_on = |problem: &&ProblemEntry| {
-        only.is_empty() || only.iter().any(|label| label.is_word(problem.label()))
+        only.is_empty() || only.iter().any(|label| is_named(problem, label))
     };
     let problems: usize = surroundings.problems.iter().filter(runs_on).map(|p| p.count()).sum();
     let size = |node: &Node| match algorithm.parameter(&node.key) {
@@ -64,6 +65,12 @@ pub(super) fn least_cells(node: &Node, surroundings: &Surroundings<'_>) -> usize
     fields.nodes.iter().map(size).fold(problems.max(1), usize::saturating_mul)
 }
 
+/// Whether an item of `only` is this problem's label, or the name of its suite.
+fn is_named(problem: &ProblemEntry, label: &Node) -> bool {
+    let is_of_bbob = problem.landscape().is_some_and(|entry| entry.function.bbob().is_some());
+    label.is_word(problem.label()) || (is_of_bbob && label.is_word(SUITE))
+}
+
 fn find(fields: Fields<'_>, surroundings: &Surroundings<'_>) -> Result<Registered> {
     let kind = surroundings.kind;
     if let Some(node) = fields.get("rule") {
@@ -72,7 +79,14 @@ fn find(fields: Fields<'_>, surroundings: &Surroundings<'_>) -> Result<Registere
                 node.blame("a `rule` moves points on a landscape; remove it, or the data sets")
             );
         }
-        let algorithm = Arc::new(rule::algorithm(fields, node, surroundings.budget)?);
+        // Where the budget depends on the dimensions, the theory takes the first.
+        let dims = surroundings
+            .problems
+            .first()
+            .and_then(ProblemEntry::landscape)
+            .map_or(1, |entry| entry.dims[0]);
+        let algorithm =
+            Arc::new(rule::algorithm(fields, node, Limits::of(surroundings.budget, dims))?);
         return Ok(Registered { kind, algorithm, provenance: Provenance::Written });
     }
     let choices = surroundings.registry.of_kind(kind).collect_vec();
@@ -97,13 +111,21 @@ impl AlgorithmEntry {
         let parameters = read_parameters(fields, algorithm)?;
         let keys = parameters.iter().map(|&(key, _)| key);
         let problems = surroundings.problems.iter().map(ProblemEntry::label).collect_vec();
-        let problem = |label: &Node| label.choice(&problems).map(|at| problems[at].into());
+        let mut only = Vec::new();
+        for label in fields.items("only") {
+            let named = surroundings.problems.iter().filter(|problem| is_named(problem, label));
+            let named = named.map(|problem| problem.label().to_owned()).collect_vec();
+            if named.is_empty() {
+                label.choice(&problems)?;
+            }
+            only.extend(named);
+        }
         let entry = Self {
             algorithm: algorithm.clone(),
             provenance: *provenance,
             label: fields.read("label", Node::name)?.unwrap_or_else(|| algorithm.name.clone()),
             samples: read_samples(fields, &parameters)?,
-            only: fields.items("only").iter().map(problem).try_collect()?,
+            only,
             omitted: keys.filter(|key| fields.get(key).is_none()).collect(),
             parameters,
             seed: surroundings.seed,
@@ -175,6 +197,21 @@ impl AlgorithmEntry {
     pub fn heeds(&self, parameter: &Parameter) -> bool {
         let needed = parameter.needs.and_then(|key| self.values(key));
         needed.is_none_or(|values| values.listed() != [Value::OFF])
+    }
+
+    /// The largest first population of any setting.
+    pub(crate) fn most_members(&self, dims: usize) -> usize {
+        let key = Parameter::PARTICLES.key;
+        let members = |&size: &Value| match size {
+            Value::Number(count) => count as usize,
+            // The algorithm's own rule.
+            word => {
+                let mut setting = self.setting(0);
+                setting.set(key, word);
+                setting.build().map_or(1, |optimiser| optimiser.population(dims))
+            }
+        };
+        self.values(key).into_iter().flat_map(Values::listed).map(members).max().unwrap_or(1)
     }
 
     /// The entry's one setting, for callers that sweep nothing.

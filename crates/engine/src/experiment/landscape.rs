@@ -1,34 +1,22 @@
 //! A `[[landscape]]` entry.
 
-use itertools::Itertools;
-use landscape::{BUILTINS, Builtin, Domain, Formula, FormulaError, Transform};
+use itertools::{Itertools, iproduct};
+use landscape::{Domain, Transform, bbob};
 use lanes::Seed;
 use swarm_core::{Kind, Parameter, Value};
 
-use super::item::{Item, Node};
+use super::item::Node;
 use super::node::Fields;
 use super::write::{Lines, numbers, quoted};
-use super::{MAX_DIMS, Term, Values};
+use super::{Function, MAX_DIMS, Term, Values};
 use crate::{Registry, Result, Supplied};
 
 pub(super) const KEYS: &[&str] = &[
     "name", "label", "dims", "domain", "goal", "outside", "shift", "rotate", "instance", "formula",
     "optimum", "function",
 ];
-const DIMS: Parameter = Parameter::number("dims", Kind::Count { min: 1, max: MAX_DIMS }, 1.0, "");
 const MAX_DIMS_VALUES: usize = 1000;
-
-#[derive(Clone, Debug)]
-pub enum Function {
-    Builtin(&'static Builtin),
-    Formula {
-        text: String,
-        parsed: Formula,
-    },
-    Supplied(Supplied),
-    /// A function that another program supplied, of which only the version is known.
-    Absent(String),
-}
+const MAX_INSTANCES: usize = 1000;
 
 #[derive(Clone, Debug)]
 pub struct LandscapeEntry {
@@ -41,119 +29,180 @@ pub struct LandscapeEntry {
     pub domain: [f64; 2],
     /// Whether points outside the domain score +∞.
     pub fenced: bool,
-    pub shift: bool,
-    pub rotate: bool,
-    /// Picks another shift and rotation.
-    pub instance: u64,
+    /// Each is one value or both.
+    pub shifts: Vec<bool>,
+    pub rotations: Vec<bool>,
+    /// Each picks a BBOB instance, and a shift and a rotation. Runs take them in turn.
+    pub instances: Vec<usize>,
     /// Where the optimum lies before any shift: one number for all coordinates, or one for each.
+    /// BBOB's instances have their own.
     pub optimum: Vec<f64>,
 }
 
+/// What tells the problems of one entry apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Form {
+    pub dims: usize,
+    pub shift: bool,
+    pub rotate: bool,
+}
+
+impl Form {
+    pub fn is_moved(self) -> bool {
+        self.shift || self.rotate
+    }
+}
+
 impl LandscapeEntry {
-    pub(super) fn read(node: &Node, registry: &Registry) -> Result<Self> {
+    /// One entry, or one for each of BBOB's functions.
+    pub(super) fn read(node: &Node, registry: &Registry) -> Result<Vec<Self>> {
         let fields = node.fields("a landscape")?.allow(KEYS)?;
-        let function = read_function(fields, registry)?;
-        let builtin = function.builtin();
-        let name = match builtin {
-            Some(builtin) => builtin.name.into(),
+        let functions = Function::read(fields, registry)?;
+        let is_suite = functions.len() > 1;
+        functions.into_iter().map(|function| Self::of(function, fields, is_suite)).collect()
+    }
+
+    fn of(function: Function, fields: Fields<'_>, is_one_of_a_suite: bool) -> Result<Self> {
+        let defaults = function.defaults();
+        let name = match &defaults {
+            Some(defaults) => defaults.name.clone(),
             None => fields.read("name", Node::name)?.unwrap_or_else(|| "custom".into()),
         };
-        let dims = read_dims(fields, &function)?;
-        let domain = match (fields.get("domain"), builtin) {
-            (None, Some(builtin)) => builtin.domain,
+        let label = match (fields.read("label", Node::name)?, function.bbob()) {
+            (Some(label), Some(own)) if is_one_of_a_suite => format!("{label}_f{}", own.number),
+            (label, _) => label.unwrap_or_else(|| name.clone()),
+        };
+        let dims = match (fields.get("dims"), &defaults) {
+            (None, Some(defaults)) => vec![defaults.dims],
+            _ => read_dims(fields, &function)?,
+        };
+        let domain = match (fields.get("domain"), &defaults) {
+            (None, Some(defaults)) => defaults.domain,
             _ => fields.require("domain", "[-5, 5]")?.interval()?,
         };
-        let goals = match (fields.get("goal"), builtin) {
-            (None, Some(builtin)) => dims.iter().copied().map(builtin.goal).collect(),
+        let goals = match (fields.get("goal"), &defaults) {
+            (None, Some(defaults)) => dims.iter().copied().map(defaults.goal).collect(),
             _ => one_or_each(fields.require("goal", "0.01")?, dims.len(), "entry of `dims`")?,
         };
-        let optimum = match (fields.get("optimum"), builtin) {
+        let optimum = match (fields.get("optimum"), function.builtin()) {
             (None, Some(builtin)) => vec![builtin.optimum],
             (None, None) => vec![domain[0].midpoint(domain[1])],
-            (Some(node), Some(_)) => {
+            (Some(node), _) if function.is_ours() => {
                 return Err(node.error("a built-in landscape knows its optimum; remove the key"));
             }
-            (Some(node), None) => {
+            (Some(node), _) => {
                 one_or_each(node, if dims.len() == 1 { dims[0] } else { 1 }, "dimension")?
             }
         };
-        let shift = fields.flag("shift", false)?;
-        let rotate = fields.flag("rotate", false)?;
+        let shifts = read_flags(fields, "shift")?;
+        let rotations = read_flags(fields, "rotate")?;
         let most = Transform::MAX_ROTATED_DIMS;
-        if rotate && dims.iter().any(|&dims| dims > most) {
+        if rotations.contains(&true) && dims.iter().any(|&dims| dims > most) {
             let node = fields.require("rotate", "true")?;
             return Err(node.error(format!("that is offered up to dims = {most}")));
         }
         let fenced = |node: &Node| node.pick(&[("evaluate", false), ("infinite", true)]);
         let fenced = fields.read("outside", fenced)?;
         Ok(Self {
-            label: fields.read("label", Node::name)?.unwrap_or_else(|| name.clone()),
+            label,
             name,
-            fenced: fenced.unwrap_or(!optimum_is_inside(&function, domain, shift)),
+            fenced: fenced.unwrap_or(!function.has_optimum_in(domain, shifts == [true])),
+            instances: read_instances(fields, &function)?,
             function,
             dims,
             goals,
             domain,
-            shift,
-            rotate,
-            instance: fields.whole("instance", 0..=u32::MAX.into(), 1)?,
+            shifts,
+            rotations,
             optimum: if optimum.iter().all_equal() { vec![optimum[0]] } else { optimum },
         })
     }
 
-    /// The text that seeds the runs and the shift in `dims` dimensions. It leaves out the label,
-    /// the goal and the defaults, so that those change no trajectory.
-    pub fn identity(&self, dims: usize) -> String {
+    /// Each of its problems, with the goal.
+    pub fn forms(&self) -> impl Iterator<Item = (Form, f64)> + Clone {
+        let all = iproduct!(self.dims.iter().zip(&self.goals), &self.shifts, &self.rotations);
+        all.map(|((&dims, &goal), &shift, &rotate)| (Form { dims, shift, rotate }, goal))
+    }
+
+    /// Those that make a difference to a problem: the first alone, if none does.
+    pub fn instances_of(&self, form: Form) -> &[usize] {
+        if self.has_instances(form) { &self.instances } else { &self.instances[..1] }
+    }
+
+    fn has_instances(&self, form: Form) -> bool {
+        form.is_moved() || self.function.bbob().is_some()
+    }
+
+    /// Its BBOB function, if a problem is just as COCO has it.
+    pub fn as_in_coco(&self, form: Form) -> Option<bbob::Function> {
+        let is_usual = !form.is_moved() && self.domain == bbob::DOMAIN && !self.fenced;
+        self.function.bbob().filter(|_| is_usual)
+    }
+
+    pub(crate) fn bbob_instance(&self, dims: usize, instance: usize) -> Option<bbob::Instance> {
+        let instance = bbob::Instance::new(self.function.bbob()?.number, instance, dims);
+        Some(instance.expect("the dimensions and the instances were checked"))
+    }
+
+    /// The text that seeds the runs and the shift. It leaves out the label, the goal and the
+    /// defaults, so that those change no trajectory.
+    pub fn identity(&self, form: Form, instance: usize) -> String {
         let mut identity = match &self.function {
-            Function::Builtin(builtin) => format!("{} {dims}", builtin.name),
-            Function::Formula { parsed, .. } => format!("{} {dims}", parsed.plain_text()),
-            Function::Supplied(_) | Function::Absent(_) => format!("{} {dims}", self.name),
+            Function::Formula { parsed, .. } => format!("{} {}", parsed.plain_text(), form.dims),
+            _ => format!("{} {}", self.name, form.dims),
         };
-        if self.function.builtin().is_none_or(|builtin| builtin.domain != self.domain) {
-            identity += &format!(
-                " domain={},{}",
-                Value::Number(self.domain[0]),
-                Value::Number(self.domain[1])
-            );
+        if self.function.defaults().is_none_or(|defaults| defaults.domain != self.domain) {
+            let [low, high] = self.domain.map(Value::Number);
+            identity += &format!(" domain={low},{high}");
         }
-        if self.shift || self.rotate {
-            identity += &format!(" instance={}", self.instance);
+        if self.has_instances(form) {
+            identity += &format!(" instance={instance}");
         }
         identity
     }
 
-    /// The shift and rotation in `dims` dimensions, if there is either.
-    pub fn transform(&self, dims: usize, seed: u64) -> Option<Transform> {
-        if !self.shift && !self.rotate {
-            return None;
+    /// Where the optimum lies before any shift.
+    pub fn optimum_in(&self, dims: usize, instance: usize) -> Vec<f64> {
+        match self.bbob_instance(dims, instance) {
+            Some(instance) => instance.optimum(),
+            None => self.optimum.iter().copied().cycle().take(dims).collect(),
         }
-        let optimum: Vec<f64> = self.optimum.iter().copied().cycle().take(dims).collect();
-        let seed = Seed(seed).named("transform").named(&self.identity(dims));
-        let domain = Domain::cube(self.domain, dims);
-        Some(Transform::draw(seed, &domain, &optimum, self.shift, self.rotate))
     }
 
-    /// All that a run in `dims` dimensions depends on.
-    pub(crate) fn terms(&self, dims: usize, goal: f64) -> Vec<Term> {
+    /// The shift and rotation, if there is either.
+    pub fn transform(&self, form: Form, instance: usize, seed: u64) -> Option<Transform> {
+        form.is_moved().then(|| {
+            let seed = Seed(seed).named("transform").named(&self.identity(form, instance));
+            let domain = Domain::cube(self.domain, form.dims);
+            let optimum = self.optimum_in(form.dims, instance);
+            Transform::draw(seed, &domain, &optimum, form.shift, form.rotate)
+        })
+    }
+
+    /// All that a problem's runs depend on.
+    pub fn terms(&self, form: Form, goal: f64) -> Vec<Term> {
+        let name = Term::new("name", quoted(&self.name));
         let mut terms = match &self.function {
-            Function::Builtin(builtin) => vec![Term::new("name", quoted(builtin.name))],
+            Function::Builtin(_) | Function::Bbob(_) => vec![name],
             Function::Formula { parsed, .. } => {
                 vec![Term::new("formula", quoted(parsed.plain_text()))]
             }
             Function::Supplied(Supplied { version, .. }) | Function::Absent(version) => {
-                vec![Term::new("name", quoted(&self.name)), Term::new("function", quoted(version))]
+                vec![name, Term::new("function", quoted(version))]
             }
         };
         terms.extend([
-            Term::new("dims", dims),
+            Term::new("dims", form.dims),
             Term::new("domain", numbers(&self.domain)),
             Term::new("goal", Value::Number(goal)),
             Term::new("outside", quoted(self.outside())),
-            Term::new("shift", self.shift),
-            Term::new("rotate", self.rotate),
+            Term::new("shift", form.shift),
+            Term::new("rotate", form.rotate),
         ]);
-        if self.shift || self.rotate {
-            terms.push(Term::new("instance", self.instance));
+        if self.has_instances(form) {
+            terms.push(Term::new("instance", one_or_list(&self.instances)));
+        }
+        if form.is_moved() {
             terms.push(Term::new("optimum", numbers(&self.optimum)));
         }
         terms
@@ -168,104 +217,78 @@ impl LandscapeEntry {
         lines.text("name", &self.name);
         lines.text("label", &self.label);
         match &self.function {
-            Function::Builtin(_) => {}
+            Function::Builtin(_) | Function::Bbob(_) => {}
             Function::Formula { text, .. } => lines.text("formula", text),
             Function::Supplied(Supplied { version, .. }) | Function::Absent(version) => {
                 lines.text("function", version);
             }
         }
-        if self.function.builtin().is_none() {
+        if !self.function.is_ours() {
             lines.value("optimum", numbers(&self.optimum));
         }
-        lines.value("dims", numbers(&self.dims.iter().map(|&dims| dims as f64).collect_vec()));
+        lines.value("dims", one_or_list(&self.dims));
         lines.value("domain", numbers(&self.domain));
         let goals = if self.goals.iter().all_equal() { &self.goals[..1] } else { &self.goals };
         lines.value("goal", numbers(goals));
         lines.text("outside", self.outside());
-        lines.value("shift", self.shift);
-        lines.value("rotate", self.rotate);
-        lines.value("instance", self.instance);
+        lines.value("shift", one_or_list(&self.shifts));
+        lines.value("rotate", one_or_list(&self.rotations));
+        lines.value("instance", one_or_list(&self.instances));
     }
 }
 
-impl Function {
-    pub fn builtin(&self) -> Option<&'static Builtin> {
-        match self {
-            Self::Builtin(builtin) => Some(builtin),
-            _ => None,
-        }
-    }
-
-    /// Whether a stored run on it can be made again.
-    pub fn is_reproducible(&self) -> bool {
-        match self {
-            Self::Builtin(_) | Self::Formula { .. } => true,
-            Self::Supplied(supplied) => supplied.nature.is_deterministic,
-            Self::Absent(_) => false,
-        }
+/// As TOML.
+fn one_or_list(values: &[impl std::fmt::Display]) -> String {
+    match values {
+        [one] => one.to_string(),
+        several => format!("[{}]", several.iter().join(", ")),
     }
 }
 
-/// Whether the least value over all space is known to lie in the domain.
-fn optimum_is_inside(function: &Function, [low, high]: [f64; 2], shift: bool) -> bool {
-    function
-        .builtin()
-        .is_some_and(|b| b.optimum_is_global && (shift || (low..=high).contains(&b.optimum)))
-}
-
-fn read_function(fields: Fields<'_>, registry: &Registry) -> Result<Function> {
-    let name = fields.read("name", Node::name)?;
-    let registered = name.and_then(|name| registry.functions.get(&name));
-    match (fields.get("formula"), fields.get("function")) {
-        (Some(_), Some(function)) => Err(function.blame("give `formula` or `function`, not both")),
-        (Some(node), None) => {
-            let text = node.text()?;
-            let parsed = Formula::parse(text).map_err(|error| formula_error(node, text, &error))?;
-            Ok(Function::Formula { text: text.into(), parsed })
-        }
-        (None, Some(Node { item: Item::Function(supplied), .. })) => {
-            Ok(Function::Supplied(supplied.clone()))
-        }
-        (None, _) if let Some(supplied) = registered => Ok(Function::Supplied(supplied.clone())),
-        (None, Some(version)) => Ok(Function::Absent(version.text()?.into())),
-        (None, None) => {
-            let names = BUILTINS.iter().map(|builtin| builtin.name).collect_vec();
-            Ok(Function::Builtin(&BUILTINS[fields.require("name", "\"sphere\"")?.choice(&names)?]))
-        }
+fn read_flags(fields: Fields<'_>, key: &str) -> Result<Vec<bool>> {
+    let Some(node) = fields.get(key) else { return Ok(vec![false]) };
+    let flags: Vec<bool> = node.items().iter().map(Node::flag).try_collect()?;
+    if flags.is_empty() || !flags.iter().all_unique() {
+        return Err(node.error("give true, false or [false, true]"));
     }
+    Ok(flags)
 }
 
 fn read_dims(fields: Fields<'_>, function: &Function) -> Result<Vec<usize>> {
-    let node = match (fields.get("dims"), function) {
-        (None, Function::Builtin(builtin)) => return Ok(vec![builtin.dims]),
-        _ => fields.require("dims", "10")?,
+    let node = fields.require("dims", "10")?;
+    let all = read_counts(node, Kind::Count { min: 1, max: MAX_DIMS }, MAX_DIMS_VALUES)?;
+    all.iter().try_for_each(|&dims| function.require_dims(dims, node, fields))?;
+    Ok(all)
+}
+
+fn read_instances(fields: Fields<'_>, function: &Function) -> Result<Vec<usize>> {
+    let (usual, kind) = match function {
+        Function::Bbob(_) => {
+            (&bbob::USUAL_INSTANCES[..], Kind::Count { min: 1, max: bbob::MAX_INSTANCE })
+        }
+        _ => (&[1][..], Kind::Count { min: 0, max: u32::MAX as usize }),
     };
-    let too_many = || Err(node.error(format!("give at most {MAX_DIMS_VALUES} values")));
-    if Values::least_count(node, &DIMS) > MAX_DIMS_VALUES {
+    let given = fields.read("instance", |node| read_counts(node, kind, MAX_INSTANCES))?;
+    Ok(given.unwrap_or_else(|| usual.into()))
+}
+
+/// One, a list or a range.
+fn read_counts(node: &Node, kind: Kind, most: usize) -> Result<Vec<usize>> {
+    let parameter = Parameter::number("", kind, 1.0, "");
+    let too_many = || Err(node.error(format!("give at most {most} values")));
+    if Values::least_count(node, &parameter) > most {
         return too_many();
     }
-    let values = Values::read(node, &DIMS)?;
-    if values.listed().len() > MAX_DIMS_VALUES {
+    let values = Values::read(node, &parameter)?;
+    if values.listed().len() > most {
         return too_many();
     }
-    let all = values
+    Ok(values
         .listed()
         .iter()
         .filter_map(|value| value.number())
-        .map(|dims| dims as usize)
-        .collect_vec();
-    for &dims in &all {
-        match (function, fields.get("formula")) {
-            (Function::Builtin(Builtin { name, min_dims, .. }), _) if dims < *min_dims => {
-                return Err(node.error(format!("{name} needs at least {min_dims} dimensions")));
-            }
-            (Function::Formula { text, parsed }, Some(formula)) => {
-                parsed.build(dims).map_err(|error| formula_error(formula, text, &error))?;
-            }
-            _ => {}
-        }
-    }
-    Ok(all)
+        .map(|count| count as usize)
+        .collect())
 }
 
 /// `count` numbers, from one that stands for all or a list of them.
@@ -275,8 +298,4 @@ fn one_or_each(node: &Node, count: usize, each: &str) -> Result<Vec<f64>> {
         several if several.len() == count => several.iter().map(Node::number).collect(),
         _ => Err(node.error(format!("give one number, or one for each {each}"))),
     }
-}
-
-fn formula_error(node: &Node, text: &str, error: &FormulaError) -> crate::Error {
-    node.blame(format!("`formula`, {}", error.shown_in(text)))
 }

@@ -4,6 +4,7 @@ mod algorithm;
 mod bound;
 mod dataset;
 mod draft;
+mod function;
 mod item;
 mod kind;
 mod landscape;
@@ -26,15 +27,16 @@ pub use self::algorithm::AlgorithmEntry;
 use self::algorithm::Surroundings;
 pub use self::dataset::{Data, DatasetEntry, Scoring};
 pub use self::draft::{DataPlace, Draft, Entry};
+pub use self::function::{Function, SUITE};
 pub use self::item::{Item, Node};
 pub use self::kind::{Conventions, ProblemKind};
-pub use self::landscape::{Function, LandscapeEntry};
+pub use self::landscape::{Form, LandscapeEntry};
 use self::node::Fields;
 pub use self::published::{Published, PublishedRow};
 pub use self::source::{Description, Source};
 pub use self::values::Values;
 pub use self::write::Term;
-use crate::{Registry, Result};
+use crate::{Error, Registry, Result};
 
 pub const MAX_RUNS: u64 = 10_000_000;
 pub const MAX_ITERATIONS: u64 = 1_000_000_000;
@@ -50,13 +52,16 @@ const TOP_KEYS: &[&str] = &[
     "runs",
     "iterations",
     "evaluations",
+    "evaluations_per_dim",
     "stop_at_goal",
     "watch_fate",
     "curves",
 ];
+/// An experiment has one of these.
+pub(crate) const BUDGETS: [&str; 3] = ["iterations", "evaluations", "evaluations_per_dim"];
 const TABLES: &[&str] = &["algorithm", "landscape", "dataset", "bound", "published"];
 /// The columns that share a table with parameters' own.
-const COLUMNS: &str = "cell dims goal successes success_rate success_low success_high mean_iterations \
+const COLUMNS: &str = "cell dims goal shift rotate successes success_rate success_low success_high mean_iterations \
     sd_iterations ert median_best mean_best sd_best diverged collapsed roaming fate_diverged \
     fate_bounded fate_unknown outside_share order1_radius order2_radius lyapunov_exponent";
 
@@ -71,6 +76,7 @@ pub enum Budget {
     Iterations(u64),
     /// The initial population counts, and an iteration that would pass it is not made.
     Evaluations(u64),
+    EvaluationsPerDim(u64),
 }
 
 #[derive(Clone, Debug)]
@@ -96,7 +102,7 @@ impl ProblemEntry {
 
     /// How many problems it stands for.
     fn count(&self) -> usize {
-        self.landscape().map_or(1, |entry| entry.dims.len())
+        self.landscape().map_or(1, |entry| entry.forms().count())
     }
 }
 
@@ -127,7 +133,7 @@ impl Experiment {
     fn read(draft: &Draft, registry: &Registry) -> Result<Self> {
         let fields = draft.top().allow(&[TOP_KEYS, TABLES].concat())?;
         let seed = read_seed(fields)?;
-        let runs = fields.whole("runs", 1..=MAX_RUNS, 25)? as u32;
+
         let kind = read_kind(fields)?;
         let conventions = kind.conventions();
         if !conventions.has_goal
@@ -136,6 +142,12 @@ impl Experiment {
             return Err(node.error(format!("a {} has no goal; remove the key", conventions.noun)));
         }
         let problems = read_problems(draft, kind, registry)?;
+        let of_bbob = problems
+            .iter()
+            .filter_map(ProblemEntry::landscape)
+            .filter(|entry| entry.function.bbob().is_some());
+        let usual_runs = of_bbob.map(|entry| entry.instances.len() as u64).max().unwrap_or(25);
+        let runs = fields.whole("runs", 1..=MAX_RUNS, usual_runs)? as u32;
         let curves = fields.flag("curves", conventions.curves)?;
         let budget = read_budget(fields, conventions.iterations)?;
         let surroundings =
@@ -183,7 +195,7 @@ pub(crate) struct Attempt {
 
 impl Attempt {
     pub fn read(draft: &Draft, registry: &Registry, default_iterations: u64) -> Result<Self> {
-        let fields = draft.top().allow(&["seed", "iterations", "evaluations", "algorithm"])?;
+        let fields = draft.top().allow(&[&["seed", "algorithm"], &BUDGETS[..]].concat())?;
         let seed = read_seed(fields)?;
         let budget = read_budget(fields, default_iterations)?;
         let mut algorithms = read_without_problems(fields, registry, budget)?;
@@ -221,11 +233,12 @@ fn read_seed(fields: Fields<'_>) -> Result<u64> {
 
 fn entries<'a>(fields: Fields<'a>, key: &str) -> Result<&'a [Node]> {
     let entries = fields.items(key);
-    match entries.get(MAX_ENTRIES) {
-        Some(excess) => Err(excess
-            .blame(format!("the limit is {MAX_ENTRIES} [[{key}]] entries; split the experiment"))),
-        None => Ok(entries),
-    }
+    entries.get(MAX_ENTRIES).map_or(Ok(entries), |excess| Err(too_many_entries(excess)))
+}
+
+fn too_many_entries(excess: &Node) -> Error {
+    let key = &excess.key;
+    excess.blame(format!("the limit is {MAX_ENTRIES} [[{key}]] entries; split the experiment"))
 }
 
 fn read_kind(fields: Fields<'_>) -> Result<ProblemKind> {
@@ -249,12 +262,24 @@ fn read_problems(
     registry: &Registry,
 ) -> Result<Vec<ProblemEntry>> {
     let nodes = entries(draft.top(), kind.conventions().key)?;
-    let read = |node| match kind {
-        ProblemKind::Landscape => LandscapeEntry::read(node, registry).map(ProblemEntry::Landscape),
-        ProblemKind::Dataset => DatasetEntry::read(node, &draft.data).map(ProblemEntry::Dataset),
-    };
-    let problems: Vec<_> = nodes.iter().map(read).try_collect()?;
-    refuse_twins(nodes, problems.iter().map(ProblemEntry::label))?;
+    let (mut problems, mut sources) = (Vec::new(), Vec::new());
+    for node in nodes {
+        match kind {
+            ProblemKind::Landscape => {
+                problems.extend(
+                    LandscapeEntry::read(node, registry)?.into_iter().map(ProblemEntry::Landscape),
+                );
+            }
+            ProblemKind::Dataset => {
+                problems.push(ProblemEntry::Dataset(DatasetEntry::read(node, &draft.data)?))
+            }
+        }
+        sources.resize(problems.len(), node);
+        if problems.len() > MAX_ENTRIES {
+            return Err(too_many_entries(node));
+        }
+    }
+    refuse_twins(sources, problems.iter().map(ProblemEntry::label))?;
     Ok(problems)
 }
 
@@ -294,8 +319,12 @@ pub(crate) fn limit_cells(cells: usize, curves: bool) -> Result<(), String> {
     ))
 }
 
-fn refuse_twins<'a>(nodes: &[Node], labels: impl Iterator<Item = &'a str>) -> Result<()> {
-    let mut twins = nodes.iter().zip(labels).duplicates_by(|(_, label)| label.to_ascii_lowercase());
+fn refuse_twins<'a>(
+    nodes: impl IntoIterator<Item = &'a Node>,
+    labels: impl Iterator<Item = &'a str>,
+) -> Result<()> {
+    let mut twins =
+        nodes.into_iter().zip(labels).duplicates_by(|(_, label)| label.to_ascii_lowercase());
     match twins.next() {
         Some((node, label)) => Err(node.blame(format!(
             "two [[{}]] entries are called {label:?}; tell them apart with label = \"…\"",
@@ -306,12 +335,15 @@ fn refuse_twins<'a>(nodes: &[Node], labels: impl Iterator<Item = &'a str>) -> Re
 }
 
 fn read_budget(fields: Fields<'_>, default_iterations: u64) -> Result<Budget> {
-    match (fields.get("iterations"), fields.get("evaluations")) {
-        (Some(_), Some(node)) => {
-            Err(node.blame("`evaluations` is a budget in place of `iterations`; keep one"))
-        }
-        (None, Some(node)) => node.whole(1..=MAX_ITERATIONS).map(Budget::Evaluations),
-        (Some(node), None) => node.whole(0..=MAX_ITERATIONS).map(Budget::Iterations),
-        (None, None) => Ok(Budget::Iterations(default_iterations)),
+    let mut given = BUDGETS.iter().filter_map(|key| fields.get(key));
+    let Some(node) = given.next() else { return Ok(Budget::Iterations(default_iterations)) };
+    if let Some(second) = given.next() {
+        let message = format!("`{}` is a budget in place of `{}`; keep one", second.key, node.key);
+        return Err(second.blame(message));
+    }
+    match node.key.as_str() {
+        "iterations" => node.whole(0..=MAX_ITERATIONS).map(Budget::Iterations),
+        "evaluations" => node.whole(1..=MAX_ITERATIONS).map(Budget::Evaluations),
+        _ => node.whole(1..=MAX_ITERATIONS).map(Budget::EvaluationsPerDim),
     }
 }

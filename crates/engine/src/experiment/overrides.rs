@@ -12,7 +12,10 @@ use swarm_core::Algorithm;
 use super::item::{Item, Node};
 use super::parse::parse;
 use super::write::quoted;
-use super::{Budget, ProblemKind, TOP_KEYS, algorithm, bound, dataset, landscape, rule};
+use super::{
+    BUDGETS, Budget, ProblemKind, SUITE, TOP_KEYS, algorithm, bound, dataset, landscape, rule,
+};
+use crate::plan::Limits;
 use crate::text::suggestion;
 use crate::{Origin, Registry, Result};
 
@@ -95,7 +98,6 @@ pub(super) fn put(table: &mut Vec<Node>, value: Node) {
 
 /// Sets a key. One budget takes the place of the other.
 fn replace_budget(top: &mut Vec<Node>, value: Node) {
-    const BUDGETS: [&str; 2] = ["iterations", "evaluations"];
     if BUDGETS.contains(&value.key.as_str()) {
         top.retain(|node| !BUDGETS.contains(&node.key.as_str()));
     }
@@ -159,7 +161,11 @@ fn algorithm_of(entry: &Node, registry: &Registry) -> Result<Option<Arc<Algorith
         return Ok(None);
     };
     if let Some(text) = fields.get("rule") {
-        return Ok(Some(Arc::new(rule::algorithm(fields, text, Budget::Iterations(1))?)));
+        return Ok(Some(Arc::new(rule::algorithm(
+            fields,
+            text,
+            Limits::of(Budget::Iterations(1), 1),
+        )?)));
     }
     let name = word(entry, "name").unwrap_or_default();
     let known = ProblemKind::ALL.into_iter().find_map(|kind| registry.find(kind, &name));
@@ -230,8 +236,19 @@ fn keep_only(top: &mut Vec<Node>, names: &Node, registry: &Registry) -> Result<(
         let meant = present.iter().filter(|entry| is_meant(entry)).cloned().collect_vec();
         if meant.is_empty() {
             let key = if names.key == "dataset" { "path" } else { "name" };
-            let entry = Item::table([(key, name.item.clone())]);
-            kept.push(Node::new(&name.key, entry, &name.origin));
+            // One function of a suite has the suite's keys.
+            let is_its_suite = |entry: &&Node| {
+                wanted.to_lowercase().starts_with(SUITE)
+                    && word(entry, "name").is_some_and(|own| own.eq_ignore_ascii_case(SUITE))
+            };
+            let mut entry = present
+                .iter()
+                .find(is_its_suite)
+                .cloned()
+                .unwrap_or(Node { item: Item::Table(Vec::new()), ..name.clone() });
+            children(&mut entry).retain(|node| node.key != "label");
+            put(children(&mut entry), Node::new(key, name.item.clone(), &name.origin));
+            kept.push(entry);
         }
         kept.extend(meant);
     }

@@ -7,7 +7,7 @@ use swarm_core::{Algorithm, Parameter};
 use super::algorithm::OWN_KEYS;
 use super::item::{Item, Node};
 use super::node::Fields;
-use super::{Budget, TOP_KEYS, is_reserved};
+use super::{TOP_KEYS, is_reserved};
 use crate::plan::Limits;
 use crate::{Error, Result};
 
@@ -15,7 +15,7 @@ use crate::{Error, Result};
 const OPTIONS: [&str; 2] = ["topology", "boundary"];
 
 /// The algorithm of an entry's `rule`, whose parameters need not be given yet.
-pub(super) fn algorithm(fields: Fields<'_>, node: &Node, budget: Budget) -> Result<Algorithm> {
+pub(super) fn algorithm(fields: Fields<'_>, node: &Node, limits: Limits) -> Result<Algorithm> {
     if let Item::List(_) = node.item {
         return Err(node.error("give one text, in triple quotes, with an assignment on each line"));
     }
@@ -33,7 +33,7 @@ pub(super) fn algorithm(fields: Fields<'_>, node: &Node, budget: Budget) -> Resu
         return Err(mistake(node, &mention.error(message)));
     }
     let name = fields.read("name", Node::name)?.unwrap_or_else(|| "rule".into());
-    Ok(rule::algorithm(&name, rule, move |members| Limits::of(budget).last_iteration(members)))
+    Ok(rule::algorithm(&name, rule, move |members| limits.last_iteration(members)))
 }
 
 fn is_option(name: &str) -> bool {

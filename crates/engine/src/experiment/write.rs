@@ -142,6 +142,7 @@ impl Experiment {
         match self.budget {
             Budget::Iterations(iterations) => lines.value("iterations", iterations),
             Budget::Evaluations(evaluations) => lines.value("evaluations", evaluations),
+            Budget::EvaluationsPerDim(each) => lines.value("evaluations_per_dim", each),
         }
         if self.kind.conventions().has_goal {
             lines.value("stop_at_goal", self.stop_at_goal);

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use lanes::Seed;
 use swarm_core::{Optimiser, Setting, Value};
 
-use super::{Block, Problem};
-use crate::experiment::{AlgorithmEntry, Budget, Experiment};
+use super::{Block, Plan, Problem};
+use crate::experiment::{AlgorithmEntry, Budget};
 use crate::text::number;
 
 /// A curve has every iteration up to this many, and otherwise about this many points.
@@ -18,14 +18,17 @@ pub struct Cell<'a> {
     pub entry: &'a AlgorithmEntry,
     pub problem: &'a Problem,
     pub setting: Setting,
-    pub(super) experiment: &'a Experiment,
+    pub(super) plan: &'a Plan,
 }
 
 impl Cell<'_> {
-    /// A parameter's value. Aliases and `dims` count as parameters.
+    /// A parameter's value. Aliases, `dims`, `shift` and `rotate` count as parameters.
     pub fn value(&self, key: &str) -> Option<Value> {
+        let flag = |is_on| Value::Word(if is_on { "true" } else { "false" });
         match key {
             "dims" => Some(Value::Number(self.problem.dims as f64)),
+            "shift" => Some(flag(self.problem.shift)),
+            "rotate" => Some(flag(self.problem.rotate)),
             _ => self.setting.get(key),
         }
     }
@@ -58,12 +61,24 @@ impl Cell<'_> {
     }
 
     pub fn limits(&self) -> Limits {
-        Limits::of(self.fixed_iterations().map_or(self.experiment.budget, Budget::Iterations))
+        let budget =
+            self.fixed_iterations().map_or(self.plan.experiment.budget, Budget::Iterations);
+        Limits::of(budget, self.problem.dims)
     }
 
-    /// Run n has this seed's child n. It does not depend on the cell's number or on any label.
-    pub fn seed(&self) -> Seed {
-        Seed(self.experiment.run_seed).named(&self.setting.identity()).named(&self.problem.identity)
+    /// One for each instance of the problem. Run n has child n of its instance's. None depends on
+    /// the cell's number, on any label, or on the other instances.
+    pub fn seeds(&self) -> Vec<Seed> {
+        let Plan { experiment, datasets, .. } = self.plan;
+        let of_setting = Seed(experiment.run_seed).named(&self.setting.identity());
+        let Some(entry) = self.plan.landscape(self.block.problem) else {
+            // The same table gives the same search, whatever file it came in.
+            let rows = datasets[self.problem.entry].rows;
+            return vec![of_setting.named(&format!("table {rows} {}", self.problem.dims))];
+        };
+        let form = self.problem.form();
+        let seed = |&instance: &usize| of_setting.named(&entry.identity(form, instance));
+        entry.instances_of(form).iter().map(seed).collect()
     }
 }
 
@@ -83,10 +98,13 @@ pub struct Checkpoint {
 }
 
 impl Limits {
-    pub fn of(budget: Budget) -> Self {
+    pub fn of(budget: Budget, dims: usize) -> Self {
         match budget {
             Budget::Iterations(iterations) => Self { iterations, evaluations: u64::MAX },
             Budget::Evaluations(evaluations) => Self { iterations: u64::MAX, evaluations },
+            Budget::EvaluationsPerDim(each) => {
+                Self::of(Budget::Evaluations(each * dims as u64), dims)
+            }
         }
     }
 

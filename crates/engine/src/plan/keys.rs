@@ -44,7 +44,7 @@ impl Plan {
     pub fn problem_terms(&self, problem: usize) -> Vec<Term> {
         let problem = &self.problems[problem];
         match &self.experiment.problems[problem.entry] {
-            ProblemEntry::Landscape(entry) => entry.terms(problem.dims, problem.goal),
+            ProblemEntry::Landscape(entry) => entry.terms(problem.form(), problem.goal),
             ProblemEntry::Dataset(entry) => {
                 let contents = Term::new("sha256", self.datasets[problem.entry].sha256.join(" "));
                 [contents].into_iter().chain(entry.terms()).collect()

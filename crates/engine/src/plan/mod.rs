@@ -9,12 +9,14 @@ use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
-use swarm_core::{Algorithm, Parameter};
+use swarm_core::Algorithm;
 
 pub use self::cell::{Cell, Checkpoint, Limits};
 pub use self::problem::{DatasetFacts, Problem};
 use crate::Result;
-use crate::experiment::{AlgorithmEntry, Budget, Experiment, LandscapeEntry, limit_cells};
+use crate::experiment::{
+    AlgorithmEntry, Budget, Experiment, Function, LandscapeEntry, MAX_ITERATIONS, limit_cells,
+};
 use crate::text::count;
 
 /// Goes up with any change to any result. A folder of another is reported, but never added to.
@@ -65,7 +67,6 @@ impl Plan {
         let mut blocks: Vec<Block> = Vec::new();
         let mut blocks_by_problem = vec![Vec::new(); problems.len()];
         for (algorithm, entry) in experiment.algorithms.iter().enumerate() {
-            let particles = most_particles(entry);
             for (index, problem) in problems.iter().enumerate() {
                 if !entry.only.is_empty() && !entry.only.contains(&problem.label) {
                     continue;
@@ -73,7 +74,7 @@ impl Plan {
                 let first = blocks.last().map_or(0, |block| block.cells.end);
                 let cells = first..first.saturating_add(entry.settings());
                 limit_runs(&experiment, cells.end)
-                    .and_then(|()| limit_swarm(&experiment, entry, particles, problem))
+                    .and_then(|()| limit_swarm(&experiment, entry, problem))
                     .map_err(|excess| entry.origin.error(excess))?;
                 blocks_by_problem[index].push(blocks.len());
                 blocks.push(Block { algorithm, problem: index, cells });
@@ -130,6 +131,28 @@ impl Plan {
         self.experiment.problems[self.problems[problem].entry].landscape()
     }
 
+    /// A problem's function, if it is one of BBOB's.
+    pub fn bbob(&self, problem: usize) -> Option<landscape::bbob::Function> {
+        self.landscape(problem)?.function.bbob()
+    }
+
+    pub fn has_bbob(&self) -> bool {
+        (0..self.problems.len()).any(|problem| self.bbob(problem).is_some())
+    }
+
+    /// The value at the point that a problem takes for its optimum, if that is known without
+    /// calling anyone's code.
+    pub fn value_at_optimum(&self, problem: usize) -> Option<f64> {
+        let (entry, dims) = (self.landscape(problem)?, self.problems[problem].dims);
+        let Function::Formula { parsed, .. } = &entry.function else {
+            return entry.function.is_ours().then_some(0.0);
+        };
+        let optimum = [entry.optimum_in(dims, 0)];
+        let values =
+            landscape::evaluate_points(&*parsed.build(dims).ok()?, lanes::Level::new(), &optimum);
+        Some(values.ok()?[0]).filter(|value| value.is_finite())
+    }
+
     /// # Panics
     /// If there is no such cell.
     pub fn cell(&self, id: usize) -> Cell<'_> {
@@ -141,7 +164,7 @@ impl Plan {
             entry,
             problem: &self.problems[block.problem],
             setting: entry.setting(id - block.cells.start),
-            experiment: &self.experiment,
+            plan: self,
         }
     }
 }
@@ -150,11 +173,6 @@ impl Plan {
 fn span<T>(items: &[T], wanted: usize, key: impl Fn(&T) -> usize) -> Range<usize> {
     items.partition_point(|item| key(item) < wanted)
         ..items.partition_point(|item| key(item) <= wanted)
-}
-
-fn most_particles(entry: &AlgorithmEntry) -> usize {
-    let sizes = entry.values(Parameter::PARTICLES.key).map_or(&[][..], |values| values.listed());
-    sizes.iter().filter_map(|size| size.number()).fold(1.0, f64::max) as usize
 }
 
 fn limit_runs(experiment: &Experiment, cells: usize) -> Result<(), String> {
@@ -171,11 +189,9 @@ fn limit_runs(experiment: &Experiment, cells: usize) -> Result<(), String> {
 fn limit_swarm(
     experiment: &Experiment,
     entry: &AlgorithmEntry,
-    particles: usize,
     problem: &Problem,
 ) -> Result<(), String> {
     let algorithm = &entry.algorithm;
-    limit_population(algorithm, particles, problem.dims, experiment.budget)?;
     if problem.dims > algorithm.most_dims {
         return Err(format!(
             "{} takes at most {}, and {} has {}; drop some, or use another algorithm",
@@ -185,7 +201,7 @@ fn limit_swarm(
             problem.dims,
         ));
     }
-    Ok(())
+    limit_population(algorithm, entry.most_members(problem.dims), problem.dims, experiment.budget)
 }
 
 pub(crate) fn limit_population(
@@ -201,9 +217,20 @@ pub(crate) fn limit_population(
             count(algorithm.most_coordinates, "coordinate")
         ));
     }
+    let evaluations = Limits::of(budget, dims).evaluations;
     match budget {
-        Budget::Evaluations(budget) if budget < particles as u64 => Err(format!(
+        Budget::Evaluations(_) if evaluations < particles as u64 => Err(format!(
             "`evaluations` does not cover the initial population; give {particles} or more"
+        )),
+        Budget::EvaluationsPerDim(_) if evaluations < particles as u64 => Err(format!(
+            "`evaluations_per_dim` does not cover the initial population in {}; give {} or more",
+            count(dims, "dimension"),
+            particles.div_ceil(dims)
+        )),
+        Budget::EvaluationsPerDim(_) if evaluations > MAX_ITERATIONS => Err(format!(
+            "in {dims} dimensions, `evaluations_per_dim` passes the limit of {} a run; give {} or less",
+            count(MAX_ITERATIONS, "evaluation"),
+            MAX_ITERATIONS / dims as u64
         )),
         _ => Ok(()),
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::experiment::{Experiment, ProblemEntry};
+use crate::experiment::{Experiment, Form, LandscapeEntry, ProblemEntry};
 
 /// What is known of a data set without its files.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,19 +18,43 @@ pub struct DatasetFacts {
     pub notes: Vec<String>,
 }
 
-/// A landscape in one number of dimensions, or a data set.
+/// A landscape in one [form](Form), or a data set.
 #[derive(Clone, Debug)]
 pub struct Problem {
     /// Its position in [`Experiment::problems`].
     pub entry: usize,
     pub label: String,
-    /// The label, with the dimensions if the entry has several.
+    /// The label, with what tells it from the entry's other problems.
     pub title: String,
     pub dims: usize,
+    pub shift: bool,
+    pub rotate: bool,
     /// −∞ for a data set.
     pub goal: f64,
-    /// The text that seeds its runs.
-    pub(super) identity: String,
+}
+
+impl Problem {
+    pub fn title_without_dims(&self) -> String {
+        self.label.clone()
+            + &self.title[self.label.len()..].replace(&format!(" {}-D", self.dims), "")
+    }
+    pub fn form(&self) -> Form {
+        Form { dims: self.dims, shift: self.shift, rotate: self.rotate }
+    }
+}
+
+fn title(entry: &LandscapeEntry, form: Form) -> String {
+    let mut title = entry.label.clone();
+    if entry.dims.len() > 1 {
+        title += &format!(" {}-D", form.dims);
+    }
+    if entry.shifts.len() > 1 && form.shift {
+        title += " shifted";
+    }
+    if entry.rotations.len() > 1 && form.rotate {
+        title += " rotated";
+    }
+    title
 }
 
 pub(super) fn expand(experiment: &Experiment, datasets: &[DatasetFacts]) -> Vec<Problem> {
@@ -39,28 +63,20 @@ pub(super) fn expand(experiment: &Experiment, datasets: &[DatasetFacts]) -> Vec<
         let label = described.label().to_owned();
         match described {
             ProblemEntry::Landscape(landscape) => {
-                for (&dims, &goal) in landscape.dims.iter().zip(&landscape.goals) {
-                    let is_alone = landscape.dims.len() == 1;
-                    problems.push(Problem {
-                        entry,
-                        label: label.clone(),
-                        title: if is_alone { label.clone() } else { format!("{label} {dims}-D") },
-                        dims,
-                        goal,
-                        identity: landscape.identity(dims),
-                    });
+                for (form @ Form { dims, shift, rotate }, goal) in landscape.forms() {
+                    let (label, title) = (label.clone(), title(landscape, form));
+                    problems.push(Problem { entry, label, title, dims, shift, rotate, goal });
                 }
             }
             ProblemEntry::Dataset(_) => {
-                let DatasetFacts { rows, features, .. } = &datasets[entry];
                 problems.push(Problem {
                     entry,
                     title: label.clone(),
                     label,
-                    dims: features.len(),
+                    dims: datasets[entry].features.len(),
+                    shift: false,
+                    rotate: false,
                     goal: f64::NEG_INFINITY,
-                    // The same table gives the same search, whatever file it came in.
-                    identity: format!("table {rows} {}", features.len()),
                 });
             }
         }

@@ -26,6 +26,7 @@ pub enum Getter {
     OptionalWord(fn(&Run) -> Option<&'static str>),
     OptionalText(fn(&Run) -> Option<Cow<'_, str>>),
     Reals(fn(&Run) -> &[f64]),
+    Counts(fn(&Run) -> &[u64]),
 }
 
 /// The columns of an experiment's runs.
@@ -57,6 +58,10 @@ pub fn columns(experiment: &Experiment) -> Vec<Column> {
         ],
     });
     columns.push(("population", Int64(|run| run.population as i64)));
+    let mut landscapes = experiment.problems.iter().filter_map(|problem| problem.landscape());
+    if landscapes.any(|entry| entry.function.bbob().is_some()) {
+        columns.push(("target_evaluations", Counts(|run| run.minimum().map_or(&[], |m| &m.hits))));
+    }
     columns.into_iter().map(|(name, values)| Column { name, values }).collect()
 }
 
@@ -90,6 +95,7 @@ pub(super) struct Row {
     pub goal_iteration: Option<u64>,
     pub goal_evaluations: Option<u64>,
     pub outside: Option<u64>,
+    pub hits: Box<[u64]>,
     pub best: f64,
     pub best_curve: Vec<f64>,
     pub spread_curve: Vec<f64>,
@@ -108,6 +114,7 @@ impl From<Row> for Run {
                 goal: goal.map(|(iteration, evaluations)| Hit { iteration, evaluations }),
                 fate: row.fate,
                 outside: row.outside,
+                hits: row.hits,
                 best_curve: row.best_curve,
                 spread_curve: row.spread_curve,
             }),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use crate::Provenance;
-use crate::experiment::{AlgorithmEntry, Term};
+use crate::experiment::{AlgorithmEntry, BUDGETS, Term};
 use crate::plan::{Cell, Plan};
 
 /// What `asked` lacks of `stored`. None if it has every cell.
@@ -43,7 +43,7 @@ fn contrast(stored: &[Term], asked: &[Term]) -> Option<[String; 2]> {
     let [lost, new] = [(stored, asked), (asked, stored)]
         .map(|(terms, others)| terms.iter().filter(|term| !others.contains(term)).collect_vec());
     let key = lost.first().or(new.first())?.key;
-    let is_budget = |key| ["iterations", "evaluations"].contains(&key);
+    let is_budget = |key| BUDGETS.contains(&key);
     let matches = |term: &&&Term| term.key == key || (is_budget(term.key) && is_budget(key));
     Some([lost, new].map(|terms| match terms.iter().find(matches) {
         Some(term) => format!("`{term}`"),
@@ -63,7 +63,9 @@ fn in_problem(lost: &Cell<'_>, stored: &Plan, asked: &Plan) -> Option<String> {
         return Some(format!("some are on {label}, which this one leaves out"));
     };
     let dims = lost.problem.dims;
-    let namesake = match namesakes.into_iter().find(|&at| asked.problems[at].dims == dims) {
+    let in_dims = namesakes.into_iter().filter(|&at| asked.problems[at].dims == dims);
+    let namesake = match in_dims.min_by_key(|&at| asked.problems[at].form() != lost.problem.form())
+    {
         Some(namesake) => namesake,
         None if stored.landscape(lost.block.problem).is_none() => first,
         None => {

@@ -138,7 +138,13 @@ impl<'a> RunsWriter<'a> {
                 Getter::OptionalText(get) => {
                     optional::<ByteArrayType>(out, runs.map(|run| Some((*get(run)?).into())))
                 }
-                Getter::Reals(get) => lists(out, runs.map(get)),
+                Getter::Reals(get) => {
+                    lists::<DoubleType>(out, runs.map(|run| get(run).iter().copied()))
+                }
+                Getter::Counts(get) => lists::<Int64Type>(
+                    out,
+                    runs.map(|run| get(run).iter().map(|count| count.cast_signed())),
+                ),
             }?;
         }
         group.close()?;
@@ -149,6 +155,11 @@ impl<'a> RunsWriter<'a> {
 }
 
 fn declaration(Column { name, values }: &Column) -> String {
+    let list_of = |element: &str| {
+        format!(
+            "required group {name} (LIST) {{ repeated group list {{ required {element} element; }} }}"
+        )
+    };
     match values {
         Getter::Int32(_) => format!("required int32 {name};"),
         Getter::Int64(_) => format!("required int64 {name};"),
@@ -159,9 +170,8 @@ fn declaration(Column { name, values }: &Column) -> String {
         Getter::OptionalWord(_) | Getter::OptionalText(_) => {
             format!("optional binary {name} (STRING);")
         }
-        Getter::Reals(_) => format!(
-            "required group {name} (LIST) {{ repeated group list {{ required double element; }} }}"
-        ),
+        Getter::Reals(_) => list_of("double"),
+        Getter::Counts(_) => list_of("int64"),
     }
 }
 
@@ -187,21 +197,22 @@ fn optional<T: DataType>(
     next_column::<T>(group, &values, Some(&defined), None)
 }
 
-fn lists<'a>(
+fn lists<T: DataType>(
     group: &mut Group<'_, impl Write + Send>,
-    rows: impl Iterator<Item = &'a [f64]>,
+    rows: impl Iterator<Item = impl ExactSizeIterator<Item = T::T>>,
 ) -> Result<()> {
     let mut values = Vec::new();
     let mut defined = Vec::new();
     let mut repeated = Vec::new();
     for row in rows {
+        let length = row.len();
         values.extend(row);
         // An empty list takes one slot, with no value.
-        let slots = row.len().max(1);
-        defined.extend(std::iter::repeat_n(i16::from(!row.is_empty()), slots));
+        let slots = length.max(1);
+        defined.extend(std::iter::repeat_n(i16::from(length > 0), slots));
         repeated.extend((0..slots).map(|slot| i16::from(slot > 0)));
     }
-    next_column::<DoubleType>(group, &values, Some(&defined), Some(&repeated))
+    next_column::<T>(group, &values, Some(&defined), Some(&repeated))
 }
 
 fn next_column<T: DataType>(

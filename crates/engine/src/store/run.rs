@@ -31,6 +31,9 @@ pub struct Minimum {
     pub fate: Option<Fate>,
     /// The evaluations that fell outside a fenced domain, where they were counted.
     pub outside: Option<u64>,
+    /// On a BBOB function, the evaluations to each of [COCO's targets](landscape::bbob::TARGETS) that
+    /// it reached.
+    pub hits: Box<[u64]>,
     /// At each [checkpoint](crate::plan::Checkpoint), if curves are on.
     pub best_curve: Vec<f64>,
     pub spread_curve: Vec<f64>,
@@ -97,7 +100,9 @@ impl Run {
     pub(super) fn footprint(&self) -> usize {
         size_of::<Self>()
             + match &self.found {
-                Found::Minimum(found) => 8 * (found.best_curve.len() + found.spread_curve.len()),
+                Found::Minimum(found) => {
+                    8 * (found.hits.len() + found.best_curve.len() + found.spread_curve.len())
+                }
                 Found::Selection(found) => 8 * found.accuracy_curve.len() + found.mask.len(),
             }
     }

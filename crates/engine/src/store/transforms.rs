@@ -13,13 +13,18 @@ use crate::{Control, Result};
 
 const TRANSFORMS: &str = "transforms.json";
 
-/// Gives a problem's transform.
-type Transforms<'a> = &'a dyn Fn(usize) -> Option<Transform>;
+/// Gives a problem's transform, for a position among its instances.
+type Transforms<'a> = &'a dyn Fn(usize, usize) -> Option<Transform>;
 
 #[derive(Serialize)]
 struct Record<'a> {
     landscape: &'a str,
     dims: usize,
+    /// Only for an entry that lists several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shift: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    instance: Option<usize>,
     optimum: &'a [f64],
     rotation: Option<Vec<&'a [f64]>>,
 }
@@ -31,8 +36,14 @@ impl Folder {
             return Ok(());
         }
         let plan = self.plan()?;
-        let draw =
-            |at: usize| plan.landscape(at)?.transform(plan.problems[at].dims, plan.experiment.seed);
+        let draw = |problem: usize, at: usize| {
+            let entry = plan.landscape(problem)?;
+            entry.transform(
+                plan.problems[problem].form(),
+                entry.instances[at],
+                plan.experiment.seed,
+            )
+        };
         self.keep_transforms(&plan, &draw, control)
     }
 
@@ -43,8 +54,7 @@ impl Folder {
         transforms: Transforms<'_>,
         control: &Control,
     ) -> Result<()> {
-        let mut landscapes = plan.experiment.problems.iter().filter_map(|entry| entry.landscape());
-        if !landscapes.any(|entry| entry.shift || entry.rotate) {
+        if !plan.problems.iter().any(|problem| problem.form().is_moved()) {
             return Ok(());
         }
         let path = self.path.join(TRANSFORMS);
@@ -74,18 +84,28 @@ fn write(
     control: &Control,
 ) -> io::Result<()> {
     let mut opening = b"[";
-    for (at, problem) in plan.problems.iter().enumerate() {
-        control.check().map_err(io::Error::other)?;
-        let Some(transform) = transforms(at) else { continue };
-        let record = Record {
-            landscape: &problem.label,
-            dims: problem.dims,
-            optimum: &transform.optimum,
-            rotation: transform.rotation.as_ref().map(|rows| rows.chunks(problem.dims).collect()),
+    for (number, problem) in plan.problems.iter().enumerate() {
+        let Some(entry) = plan.landscape(number).filter(|_| problem.form().is_moved()) else {
+            continue;
         };
-        out.write_all(opening)?;
-        out.write_all(&serde_json::to_vec(&record)?)?;
-        opening = b",";
+        for (at, &instance) in entry.instances.iter().enumerate() {
+            control.check().map_err(io::Error::other)?;
+            let Some(transform) = transforms(number, at) else { continue };
+            let record = Record {
+                landscape: &problem.label,
+                dims: problem.dims,
+                shift: (entry.shifts.len() > 1).then_some(problem.shift),
+                instance: (entry.instances.len() > 1).then_some(instance),
+                optimum: &transform.optimum,
+                rotation: transform
+                    .rotation
+                    .as_ref()
+                    .map(|rows| rows.chunks(problem.dims).collect()),
+            };
+            out.write_all(opening)?;
+            out.write_all(&serde_json::to_vec(&record)?)?;
+            opening = b",";
+        }
     }
     out.write_all(b"]")
 }

@@ -22,6 +22,8 @@ mod random;
 mod recipes;
 mod stages;
 
+use std::sync::LazyLock;
+
 use lanes::prelude::*;
 
 pub use catalogue::{FUNCTIONS, Function, Group};
@@ -35,6 +37,15 @@ pub const MAX_DIMS: usize = crate::Transform::MAX_ROTATED_DIMS;
 
 /// Instances count from 1. Soon after this one, COCO's seeds outgrow its generator's 31 bits.
 pub const MAX_INSTANCE: usize = 200_000;
+
+/// The instances of COCO's experiments since 2023.
+pub const USUAL_INSTANCES: [usize; 15] =
+    [1, 2, 3, 4, 5, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110];
+
+/// COCO's 51 targets, from 100 down to 1e-8, with five to a decade.
+pub static TARGETS: LazyLock<[f64; 51]> =
+    LazyLock::new(|| std::array::from_fn(|step| libm::pow(10.0, (10.0 - step as f64) / 5.0)));
+pub const LAST_TARGET: f64 = 1e-8;
 
 /// tᵢ = i/(D − 1), which rises evenly from 0 to 1.
 fn ramp(dims: usize) -> impl Iterator<Item = f64> {

@@ -1,9 +1,10 @@
 //! Algorithms beside each other, and beside a paper's figures.
 
+use analysis::bias::{BIASED_ABOVE, Bias};
 use analysis::comparison::Contest;
 use analysis::published::Match;
 use analysis::{Analysis, Criterion};
-use chart::{Axis, Boxes, Figure, Intervals, Layer, Panel};
+use chart::{Axis, Boxes, Figure, Intervals, Layer, Overlay, Panel};
 use itertools::Itertools;
 
 use super::{Plot, effort};
@@ -24,7 +25,7 @@ fn paged(name: &[&str], title: &str, subtitle: &str, panels: &[Panel]) -> Vec<Pl
     panels.chunks(PANELS_A_FIGURE).map(page).collect()
 }
 
-/// Box plots and, if any run reached the goal, ERT with its interval.
+/// Box plots and, where several algorithms reached the goal, ERT with its interval.
 pub fn plots(analysis: &Analysis, criterion: Criterion, contests: &[Contest]) -> Vec<Plot> {
     let plan = &analysis.plan;
     let panel = |contest: &Contest, x, layer: Layer| {
@@ -52,8 +53,8 @@ pub fn plots(analysis: &Analysis, criterion: Criterion, contests: &[Contest]) ->
     };
     let ert = |contest: &Contest| {
         let estimates = contest.contenders.iter().map(|contender| contender.ert).collect_vec();
-        let any = estimates.iter().any(|ert| !ert[1].is_nan());
-        any.then(|| {
+        let are_several = estimates.iter().filter(|ert| !ert[1].is_nan()).count() > 1;
+        are_several.then(|| {
             panel(
                 contest,
                 Axis::log("ERT (evaluations a success)"),
@@ -80,6 +81,29 @@ pub fn plots(analysis: &Analysis, criterion: Criterion, contests: &[Contest]) ->
         &contests.filter_map(ert).collect_vec(),
     ));
     plots
+}
+
+/// Each algorithm's ratio of errors, beside the ratio that is a bias. None for a single one.
+pub fn bias(analysis: &Analysis, bias: &Bias) -> Option<Plot> {
+    let names = bias.algorithms.iter().map(|tested| tested.algorithm.clone()).collect();
+    let estimates = bias.algorithms.iter().map(|tested| tested.overall.0).collect_vec();
+    let ends = estimates.iter().flatten().copied().filter(|end| end.is_finite());
+    let (least, most) =
+        ends.fold((1.0, BIASED_ABOVE), |(least, most), end| (end.min(least), end.max(most)));
+    let limit = Overlay {
+        label: "biased to the right".into(),
+        verticals: vec![BIASED_ABOVE],
+        ..Overlay::default()
+    };
+    let panel = Panel {
+        x: Axis::log("error with a shift ÷ error without").with_range(least / 3.0, most * 3.0),
+        y: Axis::categories("", names),
+        layers: vec![limit.into(), Intervals { estimates, ..Intervals::default() }.into()],
+        ..Panel::default()
+    };
+    let subtitle = format!("{}; geometric means, with 95% intervals", effort(analysis));
+    let figure = Figure { subtitle, ..Figure::new("Centre bias", vec![panel]) };
+    (bias.algorithms.len() > 1).then(|| Plot::new(&["bias"], figure))
 }
 
 /// The first measure of a published table, with ours beside it.

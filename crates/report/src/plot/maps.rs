@@ -58,7 +58,8 @@ impl Maps<'_> {
 
     /// Each measure on one problem.
     pub fn of_sheet(&mut self, sheet: &Sheet, measures: &[Measure]) -> Vec<Plot> {
-        let label = self.analysis.plan.experiment.problems[sheet.problem].label();
+        let analysis = self.analysis;
+        let label = analysis.plan.experiment.problems[sheet.problem].label();
         let subject = format!("{} on {}", self.sweep.label, problem_title(self.analysis, sheet));
         let view = |facet| View { sheet, facet, title: facet.title.clone() };
         let views = sheet.facets.iter().take(MOST_PANELS).map(view).collect_vec();
@@ -67,7 +68,11 @@ impl Maps<'_> {
             let figure = self.figure(format!("{}: {subject}", words.title), measure, page);
             Plot::new(&[self.prefix, label, words.name], figure)
         };
-        measures.iter().cartesian_product(views.chunks(PANELS_A_FIGURE)).map(plot).collect()
+        let pages = measures.iter().cartesian_product(views.chunks(PANELS_A_FIGURE));
+        pages
+            .filter(|&(&measure, page)| shows_anything(analysis, measure, page))
+            .map(plot)
+            .collect()
     }
 
     fn figure(&mut self, title: String, measure: Measure, views: &[View<'_>]) -> Figure {
@@ -161,10 +166,20 @@ impl Maps<'_> {
     }
 }
 
+/// A map needs one value, and a line two.
+fn shows_anything(analysis: &Analysis, measure: Measure, views: &[View<'_>]) -> bool {
+    let cells = views.iter().flat_map(|view| &view.facet.cells);
+    let values = cells.filter(|placed| !measure.of(&analysis.cells[placed.cell]).is_nan());
+    values.count() >= if views[0].sheet.axes.len() == 1 { 2 } else { 1 }
+}
+
 /// The label, with the dimensions and the goal if the sheet has one of each.
 fn problem_title(analysis: &Analysis, sheet: &Sheet) -> String {
     match &analysis.plan.problems[analysis.plan.problems_of(sheet.problem)] {
-        [problem] if problem.goal.is_finite() => {
+        [problem, others @ ..]
+            if problem.goal.is_finite()
+                && others.iter().all(|other| other.dims == problem.dims) =>
+        {
             format!("{}, {}-D, goal {}", problem.label, problem.dims, number(problem.goal))
         }
         _ => analysis.plan.experiment.problems[sheet.problem].label().into(),

@@ -2,11 +2,14 @@
 
 pub(crate) mod comparison;
 pub(crate) mod curves;
+pub(crate) mod ecdf;
 pub(crate) mod evidence;
 pub(crate) mod maps;
 mod measure;
 mod overlay;
+pub(crate) mod ranks;
 pub(crate) mod replay;
+pub(crate) mod scaling;
 pub(crate) mod selection;
 pub(crate) mod sheet;
 
@@ -44,6 +47,7 @@ fn effort(analysis: &Analysis) -> String {
     let budget = match experiment.budget {
         Budget::Iterations(iterations) => count(iterations, "iteration"),
         Budget::Evaluations(evaluations) => count(evaluations, "evaluation"),
+        Budget::EvaluationsPerDim(each) => count(each, "evaluation") + " a dimension",
     };
     let partial = if analysis.missing_runs() > 0 { "PARTIAL: up to " } else { "" };
     format!("{partial}{} a cell, {budget}", count(experiment.runs, "run"))

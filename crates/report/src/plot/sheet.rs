@@ -13,6 +13,9 @@ use super::scale_of;
 /// On a scale, a heatmap of no more counts than this would seem to cover the counts between them.
 const FEW_COUNTS: usize = 12;
 
+/// With more pairs of an entry and a landscape, those that vary only in `dims` share figures.
+const FEW_LINES: usize = 6;
+
 /// A swept parameter.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Factor {
@@ -47,6 +50,19 @@ impl Factor {
             values: dims.iter().map(|&dims| Value::Number(dims as f64)).collect(),
             is_categorical: false,
             is_count: true,
+            bears_on_stability: false,
+        }
+    }
+
+    /// `shift` or `rotate`, with both its values. It is never an axis.
+    fn flag(key: &'static str) -> Self {
+        let values = ["false", "true"].map(Value::Word).into();
+        Self {
+            key,
+            label: key,
+            values,
+            is_categorical: true,
+            is_count: false,
             bears_on_stability: false,
         }
     }
@@ -142,8 +158,11 @@ fn sheets(plan: &Plan, entries: &[usize], problem: usize) -> Vec<Sheet> {
     let first = &plan.experiment.algorithms[entries[0]];
     let swept = first.swept().map(|(key, values)| Factor::of(&first.algorithm, key, values));
     let mut factors = swept.collect_vec();
-    if let Some(landscape) = plan.experiment.problems[problem].landscape()
+    let landscape = plan.experiment.problems[problem].landscape();
+    if let Some(landscape) = landscape
         && landscape.dims.len() > 1
+        && (!factors.is_empty()
+            || plan.experiment.algorithms.len() * plan.experiment.problems.len() <= FEW_LINES)
     {
         factors.push(Factor::dims(&landscape.dims));
     }
@@ -161,6 +180,11 @@ fn sheets(plan: &Plan, entries: &[usize], problem: usize) -> Vec<Sheet> {
         return Vec::new();
     }
     let axes = choose_axes(&factors);
+    if let Some(landscape) = landscape {
+        let flags = [("shift", &landscape.shifts), ("rotate", &landscape.rotations)].into_iter();
+        factors
+            .extend(flags.filter(|(_, values)| values.len() > 1).map(|(key, _)| Factor::flag(key)));
+    }
     // Each further drawn parameter gets a scatter of its own against the first.
     let further = factors.iter().filter(|factor| factor.is_drawn() && !axes.contains(factor));
     let mut views = vec![axes.clone()];

@@ -3,30 +3,35 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{ArgGroup, Args};
 
 use super::terminal::{Machine, catch_signals};
 
-use crate::export::export_ioh;
+use crate::experiment::SUITE;
+use crate::export::{Format, export};
 use crate::plan::Cell;
 use crate::replay::Replayer;
 use crate::{Error, Registry, Result};
 use engine::text::{count, suggestion};
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("format").required(true))]
 pub struct Export {
     /// A results folder
     dir: PathBuf,
     /// The new folder to write, in IOHprofiler's format
-    #[arg(long, value_name = "OUT")]
-    ioh: PathBuf,
+    #[arg(long, value_name = "OUT", group = "format")]
+    ioh: Option<PathBuf>,
+    /// The new folder to write, for COCO's cocopp; only of BBOB's functions
+    #[arg(long, value_name = "OUT", group = "format")]
+    coco: Option<PathBuf>,
     /// Only these cells, such as 3,17,40-49 [default: all]
     #[arg(long, visible_alias = "cell", value_name = "LIST", value_delimiter = ',', value_parser = cell_range)]
     cells: Vec<RangeInclusive<u64>>,
     /// Only the cells of the algorithm entry with this label
     #[arg(long, value_name = "LABEL")]
     algorithm: Vec<String>,
-    /// Only the cells of the landscape with this label
+    /// Only the cells of the landscape with this label, or of all of bbob
     #[arg(long, value_name = "LABEL")]
     landscape: Vec<String>,
     #[command(flatten)]
@@ -75,24 +80,32 @@ impl Export {
         require_labels(
             "landscape",
             &self.landscape,
-            experiment.problems.iter().map(|entry| entry.label()),
+            experiment
+                .problems
+                .iter()
+                .map(|entry| entry.label())
+                .chain(replayer.engine.plan.has_bbob().then_some(SUITE)),
         )?;
         let named = |labels: &[String], label: &str| {
             labels.is_empty() || labels.iter().any(|wanted| wanted.eq_ignore_ascii_case(label))
         };
+        let is_of_bbob = |cell: &Cell<'_>| replayer.engine.plan.bbob(cell.block.problem).is_some();
         let chosen = |cell: &Cell<'_>| {
             (self.cells.is_empty()
                 || self.cells.iter().any(|cells| cells.contains(&(cell.id as u64))))
                 && named(&self.algorithm, &cell.entry.label)
-                && named(&self.landscape, &cell.problem.label)
+                && (named(&self.landscape, &cell.problem.label)
+                    || (is_of_bbob(cell) && named(&self.landscape, SUITE)))
         };
         catch_signals(&control)?;
-        match export_ioh(&replayer, &chosen, &self.ioh, &control)? {
+        let format = if self.coco.is_some() { Format::Coco } else { Format::Ioh };
+        let out = self.coco.as_ref().or(self.ioh.as_ref()).expect("the parser asks for one");
+        match export(&replayer, format, &chosen, out, &control)? {
             0 => Err(Error::input(
                 "the chosen cells have no stored runs; choose others, or finish the folder with \
                  `sweep run`",
             )),
-            runs => Ok(format!("Exported {} to {}", count(runs, "run"), self.ioh.display())),
+            runs => Ok(format!("Exported {} to {}", count(runs, "run"), out.display())),
         }
     }
 }

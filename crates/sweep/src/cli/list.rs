@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use analysis::row;
 use itertools::Itertools;
-use landscape::{BUILTINS, Builtin};
+use landscape::{BUILTINS, Builtin, bbob};
 use report::text::to_text;
 use swarm_core::{Algorithm, Kind, Parameter, Value};
 
 use crate::Registry;
 use crate::experiment::ProblemKind;
 use crate::studies::{STUDIES, Study};
+
+const BBOB: &str =
+    "  The name bbob stands for all. Each has 10 dimensions, the domain [-5, 5] and the goal 1e-8.";
 
 pub fn text() -> String {
     let study = |study: &Study| row!["study" => study.name, "what it does" => study.summary()];
@@ -23,10 +26,14 @@ pub fn text() -> String {
             "goal" => goal(builtin),
         ]
     };
+    let of_suite = |function: &bbob::Function| row!["landscape" => format!("bbob_f{}", function.number), "function" => function.title, "group" => function.group.name()];
+    let suite =
+        format!("{BBOB}\n\n{}", to_text(&bbob::FUNCTIONS.iter().map(of_suite).collect_vec()));
     let algorithms = |kind| Registry::default().algorithms(kind).map(algorithm).join("\n\n");
     let sections = [
         ("STUDIES", to_text(&STUDIES.iter().map(study).collect_vec())),
         ("LANDSCAPES", to_text(&BUILTINS.iter().map(landscape).collect_vec())),
+        ("BBOB", suite),
         ("ALGORITHMS FOR LANDSCAPES", algorithms(ProblemKind::Landscape)),
         ("ALGORITHMS FOR FEATURE SELECTION", algorithms(ProblemKind::Dataset)),
     ];

@@ -56,7 +56,7 @@ enum Command {
     Score(score::Score),
     /// Run an experiment on a Slurm cluster, as a job array with a job for the report
     Submit(submit::Submit),
-    /// Export stored runs for IOHanalyzer
+    /// Export stored runs for IOHanalyzer or COCO
     Export(export::Export),
     /// Print the licences of sweep and of the font that it holds
     #[command(alias = "licenses")]

@@ -1,0 +1,64 @@
+//! How the algorithms of one setting each fare as the dimensions grow.
+
+use analysis::{Analysis, Criterion};
+use chart::{Axis, Figure, Line, Panel};
+use itertools::Itertools;
+
+use super::{Measure, Plot, effort};
+
+const PANELS_A_FIGURE: usize = 12;
+const MOST_FIGURES: usize = 10;
+
+/// A panel for each landscape that has several dimensions, and values in more than one of them.
+pub fn plots(analysis: &Analysis) -> Vec<Plot> {
+    let plan = &analysis.plan;
+    let measure =
+        if analysis.criterion() == Criterion::BestValue { Measure::Best } else { Measure::Ert };
+    let landscape =
+        |&at: &usize| (plan.problems[at].entry, plan.problems[at].shift, plan.problems[at].rotate);
+    let landscapes = (0..plan.problems.len()).into_group_map_by(landscape).into_values().sorted();
+    let panels =
+        landscapes.filter_map(|problems| panel(&problems, measure, analysis)).collect_vec();
+    let gaps = if measure == Measure::Ert { "; no point without a success" } else { "" };
+    let page = |panels: &[Panel]| {
+        let figure =
+            Figure::new(format!("{} against the dimensions", measure.words().title), panels.into());
+        Plot::new(&["dimensions"], Figure { subtitle: effort(analysis) + gaps, ..figure })
+    };
+    panels.chunks(PANELS_A_FIGURE).take(MOST_FIGURES).map(page).collect()
+}
+
+fn panel(problems: &[usize], measure: Measure, analysis: &Analysis) -> Option<Panel> {
+    let plan = &analysis.plan;
+    let problems = problems.iter().copied().sorted_by_key(|&at| plan.problems[at].dims);
+    let blocks =
+        problems.clone().flat_map(|at| plan.blocks_on(at)).filter(|block| block.cells.len() == 1);
+    let line = |(algorithm, cells): (usize, Vec<usize>)| {
+        let point = |&id: &usize| {
+            [plan.problems[plan.block_of(id).problem].dims as f64, measure.of(&analysis.cells[id])]
+        };
+        Line {
+            label: plan.experiment.algorithms[algorithm].label.clone(),
+            series: algorithm,
+            paths: vec![cells.iter().map(point).collect()],
+            markers: true,
+            ids: cells.iter().map(|&id| id as u32).collect(),
+            ..Line::default()
+        }
+    };
+    let by_algorithm = blocks.map(|block| (block.algorithm, block.cells.start)).into_group_map();
+    let lines = by_algorithm.into_iter().sorted().map(line).collect_vec();
+    let points =
+        lines.iter().flat_map(|line| &line.paths[0]).filter(|[_, value]| value.is_finite());
+    if points.clone().map(|[dims, _]| dims).all_equal() {
+        return None;
+    }
+    let first = &plan.problems[problems.clone().next()?];
+    let dims = problems.map(|at| plan.problems[at].dims as f64).collect_vec();
+    Some(Panel {
+        title: first.title_without_dims(),
+        x: Axis::log("dimensions").with_range(dims[0] / 1.2, dims[dims.len() - 1] * 1.2),
+        y: measure.axis(points.clone().any(|[_, value]| *value < 0.0)),
+        layers: lines.into_iter().map(Into::into).collect(),
+    })
+}
