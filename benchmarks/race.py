@@ -59,9 +59,32 @@ SIZES = [
     (1000, 1000, 10),
 ]
 UPDATES = 60_000_000
-GRID = "name='pso'\nomega={from=-1,to=1,steps=11}\nphi={from=0.1,to=4,steps=10}"
+GRID = "omega={from=-1,to=1,steps=11}\nphi={from=0.1,to=4,steps=10}"
+PSO = "name='pso'"
+PSO_AS_A_RULE = "rule='v = omega*v + c1*rand()*(p - x) + c2*rand()*(g - x); x = x + v'"
+BASELINE_DIMS = (10, 40)
 
 Timer = Callable[[], float]
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """An algorithm, under the budget and on the landscape that time_baselines.py gives its rival."""
+
+    algorithm: str
+    rival: str
+    landscape: str
+    budget: str
+    runs: int
+
+
+BASELINES = [
+    Baseline("de", "pygmo", "rosenbrock", "iterations=2000", 50),
+    Baseline("gwo", "pygmo", "rosenbrock", "iterations=1500", 100),
+    Baseline("cma_es", "pygmo", "rosenbrock", "iterations=400", 300),
+    Baseline("cma_es", "modcma", "bbob_f8", "evaluations=4000", 300),
+    Baseline("lshade", "minionpy", "bbob_f8", "evaluations=50000", 100),
+]
 
 
 @dataclass(frozen=True)
@@ -98,11 +121,12 @@ class Race:
         rounds = [[timer() for timer in timers] for _ in range(self.rounds)]
         return [min(times) for times in zip(*rounds, strict=True)]
 
-    def grid(self, landscape: str, threads: int = 1, runs: int = 5) -> float:
+    def grid(self, landscape: str, threads: int = 1, runs: int = 5, algorithm: str = PSO) -> float:
         """CPU seconds of the whole command, from the experiment file to cells.csv."""
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "grid.toml")
-            file.write_text(f"runs={runs}\n[[algorithm]]\n{GRID}\n[[landscape]]\n{landscape}")
+            entries = f"[[algorithm]]\n{algorithm}\n{GRID}\n[[landscape]]\n{landscape}"
+            file.write_text(f"runs={runs}\n{entries}")
             options = [f"--threads={threads}", "--no-report", f"--out={folder}/out"]
             return cpu_seconds([self.binaries / "sweep", "run", file, *options])[0]
 
@@ -116,8 +140,43 @@ class Race:
             f"runs={runs}\niterations={iterations}\n[[algorithm]]\n{algorithm}\n"
             f"particles={particles}\n[[landscape]]\nname='{landscape}'\ndims={dims}"
         )
-        seconds, updates = cpu_seconds([self.binaries / "examples" / "updates", text])
+        return self.update_in(text)
+
+    def update_in(self, experiment: str) -> float:
+        seconds, updates = cpu_seconds([self.binaries / "examples" / "updates", experiment])
         return 1e9 * seconds / int(updates)
+
+    def evaluation(self, baseline: Baseline, dims: int) -> float:
+        """Nanoseconds for a point to be made and evaluated."""
+        return dims * self.update_in(
+            f"runs={baseline.runs}\n{baseline.budget}\n[[algorithm]]\nname='{baseline.algorithm}'\n"
+            f"[[landscape]]\nname='{baseline.landscape}'\ndims={dims}"
+        )
+
+    def baseline(self, baseline: Baseline) -> Contest:
+        theirs = partial(peer, "time_baselines.py", baseline.rival, baseline.algorithm)
+        cases = {
+            f"{baseline.landscape}, {dims}-D": self.least(
+                partial(theirs, dims), partial(self.evaluation, baseline, dims)
+            )
+            for dims in BASELINE_DIMS
+        }
+        return Contest(f"one point of `{baseline.algorithm}`", baseline.rival, "ns", cases)
+
+    def bbob(self) -> Contest:
+        def theirs(dims: int) -> float:
+            command = [sys.executable, str(PEERS / "time_baselines.py"), "bbob", str(dims)]
+            return geometric_mean(json.loads(cpu_seconds(command)[1]).values())
+
+        def ours(dims: int) -> float:
+            _, output = cpu_seconds([self.binaries / "examples" / "bbob", str(dims)])
+            return geometric_mean(map(float, output.split()))
+
+        cases = {
+            f"24 functions, {dims}-D": self.least(partial(theirs, dims), partial(ours, dims))
+            for dims in BASELINE_DIMS
+        }
+        return Contest("one BBOB value", "ioh", "ns", cases)
 
     def mask(self, file: Path, target: int) -> float:
         """Milliseconds a mask, with start-up, on the masks that time_sklearn.py draws."""
@@ -156,6 +215,8 @@ class Race:
             updates("one PSO update", "pso", "pygmo", 50, ["rastrigin", "griewank", "rosenbrock"]),
             updates("one PSO update", "pso", "pyswarms", 5, list(DIMS)),
             updates("one bat update", "bat", "niapy-bat", 1, list(DIMS)),
+            *map(self.baseline, BASELINES),
+            self.bbob(),
         ]
         if data:
             theirs = partial(peer, "time_sklearn.py", "ms_per_subset", "--subsets", MASKS)
@@ -185,17 +246,17 @@ class Race:
     def options(self) -> str:
         rows = {f"`{option}`".replace("'", ""): f"name='pso'\n{option}" for option in OPTIONS}
         rows |= {f"`{name}`": f"name='{name}'" for name in ("bat", "gcba", "random")}
+        rows["PSO as a rule"] = f"{PSO_AS_A_RULE}\nomega=0.7298\nphi=1.49618"
         timers: dict[str, Callable[[str], float]] = {
             label: partial(self.update, text) for label, text in rows.items()
         }
-        return self.relative("cost, plain PSO = 1", timers, partial(self.update, "name='pso'"))
+        return self.relative("cost, plain PSO = 1", timers, partial(self.update, PSO))
 
     def sizes(self) -> str:
         timers: dict[str, Callable[[str], float]] = {
-            " × ".join(map(str, size)): partial(self.update, "name='pso'", size=size)
-            for size in SIZES
+            " × ".join(map(str, size)): partial(self.update, PSO, size=size) for size in SIZES
         }
-        base = partial(self.update, "name='pso'", size=(30, 10, 1000))
+        base = partial(self.update, PSO, size=(30, 10, 1000))
         return self.relative("particles × dimensions × iterations", timers, base)
 
     def formulas(self) -> str:
@@ -205,9 +266,11 @@ class Race:
                 f"formula='{formula}'\ndims={DIMS[name]}\ndomain=[-{radius},{radius}]\ngoal={goal}"
             )
 
-        return self.relative(
-            "cost, built-in = 1", {"as a formula": typed}, lambda name: self.grid(f"name='{name}'")
-        )
+        rows: dict[str, Callable[[str], float]] = {
+            "the landscape as a formula": typed,
+            "PSO as a rule": lambda name: self.grid(f"name='{name}'", algorithm=PSO_AS_A_RULE),
+        }
+        return self.relative("cost, built-in = 1", rows, lambda name: self.grid(f"name='{name}'"))
 
     def threads(self) -> str:
         def elapsed(threads: int) -> float:
@@ -272,7 +335,7 @@ def machine() -> str:
 def draw(contests: Sequence[Contest], file: Path) -> None:
     from matplotlib.figure import Figure
 
-    chart = Figure(figsize=(7.5, 3.2), layout="constrained")
+    chart = Figure(figsize=(7.5, 0.6 + 0.36 * len(contests)), layout="constrained")
     axes = chart.subplots()
     for row, contest in enumerate(contests):
         speed_ups = contest.speed_ups()
@@ -280,7 +343,8 @@ def draw(contests: Sequence[Contest], file: Path) -> None:
         axes.barh(row, mean - 1, left=1, height=0.62, color="#2a788e")
         axes.plot(speed_ups, [row] * len(speed_ups), "|", color="black")
         axes.text(1.15 * max(speed_ups), row, f"{figure(mean)}×", va="center")
-    axes.set_yticks(range(len(contests)), [f"{c.work}, against {c.rival}" for c in contests])
+    labels = [f"{c.work}, against {c.rival}".replace("`", "") for c in contests]
+    axes.set_yticks(range(len(contests)), labels)
     axes.set(
         xscale="log",
         xlim=(1, 10_000),

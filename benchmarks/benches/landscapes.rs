@@ -1,27 +1,16 @@
 //! One evaluation of a swarm: built in, typed as a formula, shifted and rotated, and BBOB.
 
+use benchmarks::Swarm;
 use criterion::{Bencher, Criterion, Throughput, criterion_group, criterion_main};
 use landscape::bbob::{DOMAIN, FUNCTIONS, Instance};
-use landscape::{BUILTINS, Batch, Domain, Fenced, Formula, Landscape, Layout, Request, Transform};
-use lanes::{Aligned, Level, Seed};
+use landscape::{BUILTINS, Domain, Fenced, Formula, Landscape, Transform};
+use lanes::Seed;
 
 const PARTICLES: usize = 30;
 
 fn evaluate(bencher: &mut Bencher<'_>, landscape: &dyn Landscape, domain: &Domain) {
-    let layout = Layout::new(Level::new(), PARTICLES, domain.dims());
-    let mut batch = Batch::filled(layout, 0.0);
-    let origin = vec![0.0; domain.dims()];
-    for particle in 0..PARTICLES {
-        let inside = Transform::draw(Seed(particle as u64), domain, &origin, true, false).optimum;
-        batch.set_point(particle, &inside);
-    }
-    let ceilings = layout.per_point(f64::INFINITY);
-    let mut values = layout.per_point(0.0);
-    let mut scratch = Aligned::filled(0.0, landscape.scratch_len(layout));
-    bencher.iter(|| {
-        let (values, scratch) = (&mut *values, &mut *scratch);
-        landscape.evaluate(Request { points: batch.points(), ceilings: &ceilings, values, scratch })
-    });
+    let mut swarm = Swarm::new(landscape, domain, PARTICLES);
+    bencher.iter(|| swarm.evaluate());
 }
 
 fn landscapes(criterion: &mut Criterion) {

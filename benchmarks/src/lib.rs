@@ -2,7 +2,42 @@
 
 use std::sync::Arc;
 
+use landscape::{Batch, Domain, Landscape, Layout, Request, Transform};
+use lanes::{Aligned, Level, Seed};
 use swarm_core::{Algorithm, Kind, Setting, Value};
+
+/// Points all over a domain, with no ceilings that would spare a landscape any work.
+pub struct Swarm<'a> {
+    landscape: &'a dyn Landscape,
+    batch: Batch,
+    ceilings: Aligned<f64>,
+    values: Aligned<f64>,
+    scratch: Aligned<f64>,
+}
+
+impl<'a> Swarm<'a> {
+    pub fn new(landscape: &'a dyn Landscape, domain: &Domain, points: usize) -> Self {
+        let layout = Layout::new(Level::new(), points, domain.dims());
+        let mut batch = Batch::filled(layout, 0.0);
+        let origin = vec![0.0; domain.dims()];
+        for point in 0..points {
+            let inside = Transform::draw(Seed(point as u64), domain, &origin, true, false).optimum;
+            batch.set_point(point, &inside);
+        }
+        Self {
+            landscape,
+            batch,
+            ceilings: layout.per_point(f64::INFINITY),
+            values: layout.per_point(0.0),
+            scratch: Aligned::filled(0.0, landscape.scratch_len(layout)),
+        }
+    }
+
+    pub fn evaluate(&mut self) {
+        let Self { landscape, batch, ceilings, values, scratch } = self;
+        landscape.evaluate(Request { points: batch.points(), ceilings, values, scratch });
+    }
+}
 
 /// An algorithm at its defaults, and then with each option changed alone.
 pub fn with_each_option(algorithm: &Arc<Algorithm>) -> Vec<(String, Setting)> {

@@ -48,8 +48,11 @@ impl Doubts {
             }
             let instant: u64 = cells.clone().map(|cell| u64::from(cell.instant_successes)).sum();
             let runs: u64 = cells.map(Minima::runs).sum();
+            // Around the box, BBOB's slope is flat at its least value, and no goal is hard enough.
+            let is_bbobs_own = entry.function.bbob().is_some()
+                && plan.problems[problem].goal <= landscape::bbob::LAST_TARGET;
             // One lucky start among thousands says nothing of the goal.
-            if instant > 0 && 100 * instant >= runs {
+            if instant > 0 && 100 * instant >= runs && !is_bbobs_own {
                 doubts.easy_goals.push((problem, instant as f64 / runs as f64));
             }
         }

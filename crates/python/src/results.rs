@@ -105,6 +105,10 @@ impl Results {
         Ok(self.report(py)?.summary())
     }
 
+    fn latex(&self, py: Python<'_>) -> PyResult<Option<String>> {
+        Ok(self.report(py)?.latex(&self.analysis))
+    }
+
     fn plot_names(&self, py: Python<'_>) -> PyResult<Vec<String>> {
         Ok(self.report(py)?.plots().iter().map(|plot| plot.name.clone()).collect())
     }

@@ -109,6 +109,10 @@ class Results:
         """The text of `report.html`."""
         return self._native.html()
 
+    def latex(self) -> str | None:
+        """The text of `comparison.tex`, or None if nothing is compared."""
+        return self._native.latex()
+
     def __repr__(self) -> str:
         missing = f", missing runs: {self.missing_runs}" if self.missing_runs else ""
         return f"<Results of {self._native.name()}{missing}>"

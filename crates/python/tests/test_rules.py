@@ -21,7 +21,9 @@ def test_a_rule_and_a_bound_run_as_from_a_file(sweep, tmp_path):
     )
     sweep("run", tmp_path / "python/experiment.toml", "--out", tmp_path / "command")
     for table in ("cells.csv", "verdict.csv"):
-        assert (tmp_path / "python" / table).read_text() == (tmp_path / "command" / table).read_text()
+        assert (tmp_path / "python" / table).read_text() == (
+            tmp_path / "command" / table
+        ).read_text()
     assert "Verdict on the bound “low” for mine" in results.summary
 
 
@@ -37,7 +39,7 @@ def test_theory_takes_a_rule_a_shipped_name_or_an_experiment(sweep):
         assert answer.order2_radius == pytest.approx(pso.order2_radius, abs=1e-5)
         assert answer.ignores_origin
     options = ("theory", "gwo", "--progress", 0)
-    assert ss.theory("gwo", progress=0) == json.loads(sweep(*options, "--json"))
+    assert ss.theory("gwo", progress=0) == json.loads(sweep(*options, "--json").stdout)
     assert ss.theory(algorithm="qpso", beta=1.9).bounds["almost_sure"] is False
     with pytest.raises(ValueError, match="line 1, column 11"):
         ss.theory(rule=RULE, w=0.7)
@@ -45,7 +47,10 @@ def test_theory_takes_a_rule_a_shipped_name_or_an_experiment(sweep):
 
 @pytest.mark.parametrize(
     "options",
-    [{"algorithm": name} for name in ("de", "fips", "upso", "bare_bones", "qpso", "gwo", "woa", "sca")]
+    [
+        {"algorithm": name}
+        for name in ("de", "fips", "upso", "bare_bones", "qpso", "gwo", "woa", "sca")
+    ]
     + [{"rule": RULE, "w": 0.7, "c": 1.5}],
 )
 def test_minimize_takes_rules_and_keeps_them_in_the_box(options):

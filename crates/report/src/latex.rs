@@ -1,4 +1,4 @@
-//! `comparison.tex`: the means and deviations, as tables that need only `booktabs`.
+//! `comparison.tex`: the means and deviations, as tables that need only `booktabs` and `graphicx`.
 
 use analysis::comparison::Comparison;
 use analysis::means::{Mean, Place, means};
@@ -14,6 +14,7 @@ const MOST_COLUMNS: usize = 7;
 const MOST_LINES: usize = 48;
 /// LaTeX holds only so many tables that wait for a page.
 const MOST_WAITING: usize = 10;
+const SHRINK_TO_FIT: &str = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}";
 /// Letters beyond ASCII that pdfLaTeX's default font encoding has.
 const ACCENTED: &str = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿĆćČčĚěĞğİıŁłŃńŐőŒœŘřŚśŞşŠšŰűŹźŻżŽž–—“”‘’";
 const GREEK: [(&str, &str); 2] = [
@@ -47,7 +48,7 @@ pub fn tables(analysis: &Analysis, comparison: &Comparison) -> String {
     let parts = lines.chunks(rows).cartesian_product(algorithms.chunks(columns)).collect_vec();
     let caption = caption(analysis, comparison.criterion, &lines);
 
-    let mut text = String::from("% Needs \\usepackage{booktabs}.\n");
+    let mut text = String::from("% Needs \\usepackage{booktabs,graphicx}.\n");
     for (number, &(lines, algorithms)) in (1..).zip(&parts) {
         let part = if parts.len() > 1 {
             format!(" Part {number} of {}.", parts.len())
@@ -59,8 +60,8 @@ pub fn tables(analysis: &Analysis, comparison: &Comparison) -> String {
         let rows = lines.iter().map(|line| row(line, algorithms, comparison.criterion, is_stacked));
         text += &format!(
             "\\begin{{table}}[tbp]\n\\centering\n\\caption{{{caption}{part}}}\n\
-             \\{}\n\\setlength{{\\tabcolsep}}{{3pt}}\n\\begin{{tabular}}{{l{}}}\n\\toprule\n\
-             Problem & {} \\\\\n\\midrule\n{}\\bottomrule\n\\end{{tabular}}\n\\end{{table}}\n",
+             \\{}\n\\setlength{{\\tabcolsep}}{{3pt}}\n{SHRINK_TO_FIT}{{%\n\\begin{{tabular}}{{l{}}}\n\\toprule\n\
+             Problem & {} \\\\\n\\midrule\n{}\\bottomrule\n\\end{{tabular}}}}\n\\end{{table}}\n",
             if is_stacked { "scriptsize" } else { "footnotesize" },
             "l".repeat(algorithms.len()),
             labels.format(" & "),

@@ -63,7 +63,7 @@ impl Report {
         let mut document = Document::default();
         status::add(&mut document, analysis);
         bounds::add_verdicts(&mut document, analysis, &findings);
-        rules::add_cautions(&mut document, &findings.rules);
+        rules::add_cautions(&mut document, analysis, &findings);
         if let Some(ecdf) = &findings.ecdf {
             ecdf::add(&mut document, analysis, ecdf);
         }

@@ -1,8 +1,8 @@
 //! What the theory says of each entry that is a rule, beyond its edges.
 
-use analysis::row;
 use analysis::rules::{Rules, SweptRule};
 use analysis::theory::{Silence, Theory};
+use analysis::{Analysis, Findings, row};
 use engine::text::{count, grouped};
 use itertools::Itertools;
 
@@ -14,14 +14,18 @@ const FIXED: &str = "With its attractors frozen, a member's mean grows by the or
     step, and its mean square by the order-2 radius: each is stable below 1. A typical path is \
     stable if the Lyapunov exponent is below 0.";
 
-pub fn add_cautions(document: &mut Document, rules: &Rules) {
+pub fn add_cautions(document: &mut Document, analysis: &Analysis, findings: &Findings) {
+    let Findings { rules, bias, .. } = findings;
+    let plan = &analysis.plan;
+    let is_in_place = |at: usize| !plan.problems[at].shift && plan.bbob(at).is_none();
+    let may_flatter = bias.is_none() && (0..plan.problems.len()).any(is_in_place);
     let fixed = rules.fixed.iter().filter(|theory| theory.ignores_origin == Some(false));
     let swept = rules.swept.iter().filter(|rule| !rule.ignores_origin);
     let biased =
         fixed.filter_map(|theory| theory.label.as_ref()).chain(swept.map(|rule| &rule.label));
     let biased = biased.collect_vec();
     let each = if biased.len() > 1 { "each of " } else { "" };
-    let origin = (!biased.is_empty())
+    let origin = (may_flatter && !biased.is_empty())
         .then(|| format!("The rule of {each}{} {DEPENDS_ON_ORIGIN}", some_of(&biased)));
     let cautions = rules.swept.iter().flat_map(limits_of_theory).chain(origin);
     document.summary.extend(cautions.map(Block::Caution));

@@ -63,23 +63,23 @@ impl Writer for Coco<'_> {
     }
 }
 
-/// The improvements that reach a further target, and the end.
+/// The first evaluation, the improvements that reach a further target, and the end.
 fn target_marks(log: &Log) -> impl Iterator<Item = Mark> {
     let level =
         |mark: &Mark| (ROWS_A_DECADE * libm::log10(mark.value.max(f64::MIN_POSITIVE))).ceil();
-    log.improvements.iter().copied().dedup_by(move |a, b| level(a) == level(b)).chain([log.end()])
+    let marks = [log.start()].into_iter().chain(log.improvements.iter().copied());
+    marks.dedup_by(move |a, b| level(a) == level(b)).chain([log.end()])
 }
 
-/// The best at evenly growing budgets, from the first population to the end.
+/// The best at evenly growing budgets, from the first evaluation to the end.
 fn budget_marks(log: &Log) -> impl Iterator<Item = Mark> {
-    let first = log.improvements[0];
     let budgets = (0..).map(|step| libm::pow(10.0, f64::from(step) / ROWS_A_DECADE) as u64);
     let budgets = budgets.take_while(|&budget| budget < log.record.evaluations);
     let best_by = |evaluations| {
         let made = log.improvements.partition_point(|mark| mark.evaluations <= evaluations);
         Some(Mark { evaluations, value: log.improvements[made.checked_sub(1)?].value })
     };
-    [first].into_iter().chain(budgets.filter_map(best_by)).chain([log.end()])
+    [log.start()].into_iter().chain(budgets.filter_map(best_by)).chain([log.end()])
 }
 
 fn write_run(

@@ -7,7 +7,7 @@ use std::path::Path;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{Log, Logs, Mark, Writer, create, free_stem, name_of};
+use super::{Log, Logs, Writer, create, free_stem, name_of};
 use crate::plan::{Cell, Plan, Problem};
 use crate::text::slug;
 
@@ -97,9 +97,8 @@ impl Writer for Ioh<'_> {
 
 /// Writes evaluation 1, each improvement and the last evaluation. Returns the run's entry in the index.
 fn write_run(file: &mut impl Write, log: &Log) -> io::Result<Value> {
-    let first = Mark { evaluations: 1, value: log.first_value };
     let improvements = log.improvements.iter().copied().filter(|mark| mark.value < f64::INFINITY);
-    let marks = [first].into_iter().chain(improvements.clone()).chain([log.end()]);
+    let marks = [log.start()].into_iter().chain(improvements.clone()).chain([log.end()]);
     writeln!(file, "evaluations raw_y")?;
     for mark in marks.dedup_by(|a, b| a.evaluations == b.evaluations) {
         writeln!(file, "{} {:e}", mark.evaluations, mark.finite_value())?;

@@ -183,6 +183,11 @@ fn log(replayer: &Replayer, cell: &Cell<'_>, run: &Run, control: &Control) -> Re
 }
 
 impl Log {
+    /// The readers expect it.
+    fn start(&self) -> Mark {
+        Mark { evaluations: 1, value: self.first_value }
+    }
+
     fn end(&self) -> Mark {
         Mark { evaluations: self.record.evaluations, value: self.record.best }
     }

@@ -2,15 +2,14 @@
 
 use analysis::Analysis;
 use analysis::ecdf::{Ecdf, EcdfSheet};
-use chart::{Axis, Figure, Layer, Line, Overlay, Panel};
+use chart::{Axis, Figure, Layer, Line, Panel, Style};
 use engine::text::count;
 use itertools::Itertools;
 use landscape::bbob::Group;
 
 use super::{Plot, effort};
 
-/// The dashed black one.
-const BUDGET_STYLE: usize = 2;
+const BUDGET: Style = Style { colour: [0x99; 3], width: 1.0, dashed: false };
 const PANELS_A_FIGURE: usize = 6;
 
 /// None if no function of that group was run. `algorithms` gives each its look.
@@ -30,12 +29,11 @@ fn panel(sheet: &EcdfSheet, group: Option<Group>, algorithms: &[&String]) -> Opt
         }
         .into()
     });
-    let verticals = vec![per_dim(sheet.budget)];
-    let budget = Overlay {
+    let budget = Line {
         label: "the budget".into(),
-        style: BUDGET_STYLE,
-        verticals,
-        ..Overlay::default()
+        style: Some(BUDGET),
+        paths: vec![[0.0, 1.0].map(|share| [per_dim(sheet.budget), share]).into()],
+        ..Line::default()
     };
     Some(Panel {
         title: group.map_or(format!("{}-D, {functions}", sheet.dims), |group| group.title().into()),

@@ -1,5 +1,6 @@
 //! Tests through the real binary. They are one crate, so that they link once.
 
+mod bias;
 mod bounds;
 mod common;
 #[cfg(unix)]
@@ -26,4 +27,5 @@ mod select;
 mod shards;
 #[cfg(unix)]
 mod slurm;
+mod suite;
 mod verdict;

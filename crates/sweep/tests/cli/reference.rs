@@ -153,6 +153,11 @@ fn the_numerics_version_pins_known_results() {
         .ok("run e.toml --out walls --no-report --set algorithm=pso --set v_wall=[zero,reverse]");
     sandbox.write("t.csv", crate::select::table(60, 5, true));
     sandbox.ok("select t.csv --algorithm gcba,bba,bpso,ga,random --set iterations=2 --set particles=4 --out selected");
+    let names = "spso2011 cma_es lshade de fips upso bare_bones qpso gwo woa sca".split(' ');
+    let algorithms = names.map(|name| format!("[[algorithm]]\nname = '{name}'\n")).join("");
+    let suite = "[[landscape]]\nname = 'bbob'\ndims = 3\ninstance = [1, 101]";
+    sandbox.write("suite.toml", format!("evaluations_per_dim = 200\n{algorithms}{suite}"));
+    sandbox.ok("run suite.toml --out suite --no-report");
     let digest = |folder| {
         let line = |run: &sweep::store::Run| {
             let (best, mask, nested) = match run.selection() {
@@ -174,14 +179,15 @@ fn the_numerics_version_pins_known_results() {
         (sweep::store::NUMERICS, &*digest("out"), &*digest("selected"), &*digest("walls")),
         (1, "91b7c5c6f7316f9b", "4c142594d94e4d4d", "7a470a6fa6a74cdd")
     );
+    assert_eq!(digest("suite"), "41648ddab279ea38");
     // Stored runs are found again by their cells' keys.
     let keys = |folder| {
         let plan = sweep::store::Folder::open(&sandbox.path(folder)).unwrap().plan().unwrap();
         sweep::store::sha256(format!("{:?}", plan.cell_keys()).as_bytes())[..16].to_owned()
     };
     assert_eq!(
-        ["out", "walls", "selected"].map(keys),
-        ["226142f2d20b6e04", "c0f252324e42dbe9", "791e6f6151c4da41"]
+        ["out", "walls", "selected", "suite"].map(keys),
+        ["226142f2d20b6e04", "c0f252324e42dbe9", "791e6f6151c4da41", "dd357c569a1761e2"]
     );
 }
 
