@@ -69,7 +69,7 @@ Timer = Callable[[], float]
 
 @dataclass(frozen=True)
 class Baseline:
-    """An algorithm, under the budget and on the landscape that time_baselines.py gives its rival."""
+    """An algorithm, with the budget and the landscape that time_baselines.py gives its rival."""
 
     algorithm: str
     rival: str

@@ -35,7 +35,8 @@ impl<'a> Swarm<'a> {
 
     pub fn evaluate(&mut self) {
         let Self { landscape, batch, ceilings, values, scratch } = self;
-        landscape.evaluate(Request { points: batch.points(), ceilings, values, scratch });
+        let request = Request { points: batch.points(), ceilings, values, scratch };
+        landscape.evaluate(request).expect("only a supplied function can fail");
     }
 }
 

@@ -63,7 +63,7 @@ def test_our_ecdf_is_cocopps(results, data_sets):
     for at, label in enumerate(["a, b=c", "cma_es"]):
         own = data_sets[at * len(FUNCTIONS) :][: len(FUNCTIONS)]
         times = np.ravel([each.evals_with_simulated_restarts(TARGETS, 1500) for each in own])
-        ours = results.tables["ecdf"].query("algorithm == @label and group == 'all'")
+        ours = results.tables["ecdf"].query(f"algorithm == '{label}' and group == 'all'")
         ours = ours[ours.evaluations >= results.runs.population.max()]
         theirs = [np.mean(times <= evaluations) for evaluations in ours.evaluations]
         assert ours.evaluations.max() > 50 * BUDGET

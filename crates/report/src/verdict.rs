@@ -118,7 +118,17 @@ fn refuting(refutation: &Refutation, contrary: &Words, all: &str, analysis: &Ana
     let setting = model_keys(&cell.setting);
     match refutation.showing {
         Showing::Radius(radius) => {
-            format!("{tally}. At {setting} (cell {}) it is {}.", cell.id, number(radius))
+            let touches_digits = radius.standard_error > 1e-4 * radius.value;
+            let error = if touches_digits {
+                format!(" ± {:.3}", radius.standard_error.max(0.001))
+            } else {
+                String::new()
+            };
+            format!(
+                "{tally}. At {setting} (cell {}) it is {}{error}.",
+                cell.id,
+                number(radius.value)
+            )
         }
         Showing::Runs { against, runs, interval } => {
             let set_aside = match significant - counter_examples {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use stability::{Basis, Effort};
+use stability::{Basis, Effort, Estimate};
 
 pub(crate) use self::judge::doubt_of_bounded;
 pub use self::judge::{Doubt, LEAST_ITERATIONS};
@@ -69,7 +69,7 @@ pub struct Refutation {
 /// What a counter-example shows.
 #[derive(Clone, Copy, Debug)]
 pub enum Showing {
-    Radius(f64),
+    Radius(Estimate),
     /// The runs that are against the claim, with their corrected interval.
     Runs {
         against: u64,
@@ -255,7 +255,7 @@ impl Trial<'_> {
         let against = match property {
             Property::MeanSquare => {
                 return Showing::Radius(
-                    self.variant.model.radii(&point.site.at, Effort::Map).order2.value,
+                    self.variant.model.radii(&point.site.at, Effort::Map).order2,
                 );
             }
             Property::Bounded if expected => cell.diverged.into(),

@@ -65,7 +65,8 @@ pub(super) fn match_keys(fields: Fields<'_>, node: &Node, algorithm: &Algorithm)
         let name = &unknown.name;
         let known = unread.clone().map(|given| given.key.as_str());
         let known = known.chain(given.map(|given| given.key.as_str())).chain(rule.value_names());
-        let guess = nearest(name, known).map(|guess| format!("did you mean `{guess}`? If not, "));
+        let guess = our_word_for(name).or_else(|| nearest(name, known));
+        let guess = guess.map(|guess| format!("did you mean `{guess}`? If not, "));
         let message = format!(
             "`{name}` is unknown: {}give it a value beside the rule, as in {name} = 0.5, or assign it",
             guess.unwrap_or_default()
@@ -76,6 +77,21 @@ pub(super) fn match_keys(fields: Fields<'_>, node: &Node, algorithm: &Algorithm)
         Some(given) => Err(given.blame(why_unread(&given.key))),
         None => Ok(()),
     }
+}
+
+/// For names that papers use. Given a value, as a parameter, they would make another swarm.
+fn our_word_for(name: &str) -> Option<&'static str> {
+    Some(match &*name.to_ascii_lowercase().replace('_', "") {
+        "pbest" | "pb" => "p",
+        "gbest" | "gb" | "pg" | "lbest" | "nbest" => "g",
+        "mbest" => "mean(p)",
+        "r" | "r1" | "r2" | "r3" | "r4" | "u1" | "u2" => "rand()",
+        "iter" | "iteration" => "t",
+        "dim" | "dims" => "n",
+        "lb" | "xmin" => "low",
+        "ub" | "xmax" => "high",
+        _ => return None,
+    })
 }
 
 fn why_unread(key: &str) -> String {

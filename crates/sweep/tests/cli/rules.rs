@@ -74,7 +74,8 @@ fn set_gives_a_rule_and_its_parameters_in_any_order() {
 
 #[test]
 fn a_mistake_is_refused_before_any_run_with_its_place_and_a_fix() {
-    let cases: [(&str, &str, &[&str]); 11] = [
+    let cases: [(&str, &str, &[&str]); 12] = [
+        ("c*rand()*(p", "c*r1*(p", &["`r1` is unknown", "did you mean `rand()`?"]),
         ("omega*v", "omgea*v", &["e.toml:12:", "line 2, column 5", "did you mean `omega`?"]),
         ("c*rand()*(p", "k*rand()*(p", &["line 2, column 15", "`k` is unknown", "k = 0.5"]),
         ("c = [", "spare = 1\nc = [", &["e.toml:9:", "never reads `spare`", "remove it"]),
