@@ -12,7 +12,7 @@ use swarm_core::{Algorithm, Parameter, Restraint, Value};
 
 use crate::rows::Row;
 use crate::statistics::matthews;
-use crate::{Analysis, Minima, row};
+use crate::{Analysis, row};
 
 /// A setting, as the model sees it.
 #[derive(Debug)]
@@ -148,33 +148,37 @@ impl Variant {
     }
 }
 
-/// The runs of some cells.
+/// The runs of some cells, weighted so that each cell counts alike.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pool {
     pub cells: u64,
-    pub runs: u64,
-    pub successes: u64,
-    /// Runs that were seen to diverge, and runs whose fate was not seen.
-    pub diverged: u64,
+    pub runs: f64,
+    pub successes: f64,
+    /// Runs that were seen to diverge, and runs that were seen not to.
+    pub diverged: f64,
+    bounded: f64,
+    /// The number of runs whose fate was not seen, unweighted.
     pub unseen: u64,
 }
 
 impl Pool {
-    pub fn add(&mut self, cell: &Minima) {
+    pub fn add(&mut self, id: usize, analysis: &Analysis) {
+        let (cell, weight) = (analysis.cells[id].minima(), analysis.weight(id));
         self.cells += u64::from(cell.runs() > 0);
-        self.runs += cell.runs();
-        self.successes += cell.successes();
-        self.diverged += u64::from(cell.diverged);
+        self.runs += weight * cell.runs() as f64;
+        self.successes += weight * cell.successes() as f64;
+        self.diverged += weight * f64::from(cell.diverged);
+        self.bounded += weight * cell.bounded() as f64;
         self.unseen += u64::from(cell.unseen);
     }
 
     pub fn success_rate(self) -> f64 {
-        self.successes as f64 / self.runs as f64
+        self.successes / self.runs
     }
 
     /// The least and the greatest that the share of diverged runs can be.
     pub fn diverged_range(self) -> [f64; 2] {
-        [self.diverged, self.diverged + self.unseen].map(|runs| runs as f64 / self.runs as f64)
+        [self.diverged, self.runs - self.bounded].map(|runs| runs / self.runs)
     }
 
     /// NaN unless every fate was seen: the runs that were not are no fair sample.
@@ -202,7 +206,7 @@ impl Score {
                 Some(false) => &mut score.outside,
                 None => continue,
             };
-            side.add(analysis.cells[point.cell].minima());
+            side.add(point.cell, analysis);
         }
         score
     }
@@ -211,10 +215,10 @@ impl Score {
         self.inside.unseen + self.outside.unseen
     }
 
-    /// Matthews' correlation of "inside" with "did not diverge", over runs. NaN unless every fate
+    /// Matthews' correlation of "inside" with "did not diverge", over pooled runs. NaN unless every fate
     /// was seen.
     pub fn mcc(self) -> f64 {
-        let counts = |side: Pool| [side.diverged as f64, (side.runs - side.diverged) as f64];
+        let counts = |side: Pool| [side.diverged, side.bounded];
         if self.unseen() > 0 { f64::NAN } else { matthews([self.outside, self.inside].map(counts)) }
     }
 }

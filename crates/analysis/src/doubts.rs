@@ -46,14 +46,19 @@ impl Doubts {
             {
                 doubts.unreachable_goals.push(problem);
             }
-            let instant: u64 = cells.clone().map(|cell| u64::from(cell.instant_successes)).sum();
-            let runs: u64 = cells.map(Minima::runs).sum();
+            let pooled = |count: fn(&Minima) -> f64| -> f64 {
+                plan.cells_on(problem)
+                    .map(|id| analysis.weight(id) * count(analysis.cells[id].minima()))
+                    .sum()
+            };
+            let instant =
+                pooled(|cell| cell.instant_successes.into()) / pooled(|cell| cell.runs() as f64);
             // Around the box, BBOB's slope is flat at its least value, and no goal is hard enough.
             let is_bbobs_own = entry.function.bbob().is_some()
                 && plan.problems[problem].goal <= landscape::bbob::LAST_TARGET;
             // One lucky start among thousands says nothing of the goal.
-            if instant > 0 && 100 * instant >= runs && !is_bbobs_own {
-                doubts.easy_goals.push((problem, instant as f64 / runs as f64));
+            if instant >= 0.01 && !is_bbobs_own {
+                doubts.easy_goals.push((problem, instant));
             }
         }
         doubts

@@ -43,21 +43,21 @@ pub struct Site {
 pub struct Swarms {
     pub pool: Pool,
     /// Those that ended bounded, and could have diverged.
-    shown_bounded: u64,
+    shown_bounded: f64,
 }
 
 impl Swarms {
     /// None where that was not seen.
     pub fn most_are_bounded(self) -> Option<bool> {
-        if 2 * self.shown_bounded > self.pool.runs {
+        if 2.0 * self.shown_bounded > self.pool.runs {
             Some(true)
         } else {
-            (self.pool.runs > 0 && 2 * self.pool.diverged >= self.pool.runs).then_some(false)
+            (self.pool.cells > 0 && 2.0 * self.pool.diverged >= self.pool.runs).then_some(false)
         }
     }
 
     pub fn most_succeed(self) -> Option<bool> {
-        (self.pool.runs > 0).then_some(2 * self.pool.successes > self.pool.runs)
+        (self.pool.cells > 0).then_some(2.0 * self.pool.successes > self.pool.runs)
     }
 }
 
@@ -121,9 +121,9 @@ impl Evidence {
             let mut swarms = Swarms::default();
             for point in points {
                 let cell = analysis.cells[point.cell].minima();
-                swarms.pool.add(cell);
+                swarms.pool.add(point.cell, analysis);
                 if doubt_of_bounded(point, &*plane.model, analysis).is_none() {
-                    swarms.shown_bounded += cell.bounded();
+                    swarms.shown_bounded += analysis.weight(point.cell) * cell.bounded() as f64;
                 }
             }
             Ok(Site::new(&points[0].site, variant, axes.len() == 2, plan.experiment.seed, swarms))

@@ -1,5 +1,6 @@
 //! All that is concluded from an analysis.
 
+use engine::experiment::Adaptive;
 use engine::{Control, Result};
 
 use crate::Analysis;
@@ -11,6 +12,7 @@ use crate::evidence::{self, Evidence};
 use crate::published::Reproduction;
 use crate::rows::Row;
 use crate::rules::Rules;
+use crate::tuning::Tuning;
 use crate::verdict::{Verdict, verdicts};
 
 /// The theory is the same for every variant of an algorithm, so later grids would add little.
@@ -27,6 +29,8 @@ pub struct Findings {
     pub ecdf: Option<Ecdf>,
     pub bias: Option<Bias>,
     pub reproductions: Vec<Reproduction>,
+    /// A finished race has this, and nothing else.
+    pub tuning: Option<Tuning>,
 }
 
 type Rows<'a> = Box<dyn Iterator<Item = Row> + 'a>;
@@ -56,6 +60,9 @@ impl Findings {
     /// Call it inside [`Control::install`], as it computes in parallel.
     pub fn of(analysis: &Analysis, control: &Control) -> Result<Self> {
         let experiment = &analysis.plan.experiment;
+        if experiment.adaptive == Adaptive::Best {
+            return Ok(Self { tuning: Tuning::of(analysis), ..Self::default() });
+        }
         let variants = bounds::variants(analysis, control)?;
         let mut evidence: Vec<Evidence> = Vec::new();
         for (algorithm, entry) in experiment.algorithms.iter().enumerate() {
@@ -75,6 +82,7 @@ impl Findings {
             comparison: Comparison::of(analysis),
             ecdf: Ecdf::of(analysis),
             bias: Bias::of(analysis),
+            tuning: None,
             reproductions: published
                 .filter_map(|table| Reproduction::of(table, analysis))
                 .collect(),
@@ -90,6 +98,12 @@ impl Findings {
             Table::new("comparison.csv", || self.comparison.iter().flat_map(|c| c.rows(analysis))),
             Table::new("ecdf.csv", || self.ecdf.iter().flat_map(Ecdf::rows)),
             Table::new("bias.csv", || self.bias.iter().flat_map(|bias| bias.rows(analysis))),
+            Table::new("tuning.csv", || {
+                self.tuning.iter().flat_map(|tuning| tuning.rows(analysis))
+            }),
+            Table::new("confirmation.csv", || {
+                self.tuning.iter().flat_map(|tuning| tuning.confirmation_rows(analysis))
+            }),
             Table::new("published.csv", || {
                 self.reproductions.iter().flat_map(|r| r.rows(analysis))
             }),

@@ -40,11 +40,13 @@ mod selections;
 pub mod statistics;
 mod tally;
 pub mod theory;
+pub mod tuning;
 pub mod verdict;
 
 use std::io::{self, Write};
 
 use engine::plan::{Checkpoint, Plan};
+use engine::schedule::Schedule;
 use engine::store::{Manifest, Run};
 use itertools::Itertools;
 
@@ -65,6 +67,7 @@ pub const FEW_CELLS: usize = 12;
 pub struct Analysis {
     pub plan: Plan,
     pub manifest: Manifest,
+    pub schedule: Schedule,
     pub cells: Vec<CellSummary>,
 }
 
@@ -78,9 +81,10 @@ pub struct Best {
 impl Analysis {
     /// `runs` are sorted by cell.
     pub fn of(plan: Plan, manifest: Manifest, runs: &[Run]) -> Self {
-        let mut tally = Tally::new(&plan);
+        let schedule = Schedule::of_runs(&plan, runs);
+        let mut tally = Tally::new(&plan, &schedule);
         runs.iter().for_each(|run| tally.add(run));
-        Self { cells: tally.finish(), plan, manifest }
+        Self { cells: tally.finish(), plan, manifest, schedule }
     }
 
     fn measures(&self) -> &'static dyn Measures {
@@ -92,9 +96,18 @@ impl Analysis {
         self.measures().criterion(&self.plan.experiment)
     }
 
+    /// Of an adaptive experiment, those of its present round.
     pub fn missing_runs(&self) -> u64 {
-        let planned = u64::from(self.plan.experiment.runs);
-        self.cells.iter().map(|cell| planned.saturating_sub(cell.runs)).sum()
+        let made = || self.cells.iter().map(|cell| cell.runs).sum();
+        self.schedule.rounds().map_or_else(
+            || self.schedule.run_count().saturating_sub(made()),
+            |rounds| rounds.missing(),
+        )
+    }
+
+    /// What each of a cell's runs counts for when cells are pooled, so that all cells count alike.
+    pub(crate) fn weight(&self, cell: usize) -> f64 {
+        f64::from(self.plan.experiment.runs) / self.cells[cell].runs.max(1) as f64
     }
 
     /// The best of those `cells` that have runs, by the [`Criterion`]; of equals, the first.

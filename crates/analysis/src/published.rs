@@ -64,6 +64,17 @@ impl Sums {
         Self { runs: runs as f64, mean, squares, ..Self::default() }
     }
 
+    fn times(self, weight: f64) -> Self {
+        Self {
+            runs: weight * self.runs,
+            successes: weight * self.successes,
+            iterations: weight * self.iterations,
+            cost: weight * self.cost,
+            mean: self.mean,
+            squares: weight * self.squares,
+        }
+    }
+
     fn pool(self, other: Self) -> Self {
         let runs = self.runs + other.runs;
         let gap = other.mean - self.mean;
@@ -144,9 +155,11 @@ fn matches(
     let measures = analysis.measures();
     let units = match &analysis.cells[block.cells.clone()] {
         [cell] => measures.sums_of_runs(cell),
-        cells => {
-            let with_runs = cells.iter().filter(|cell| cell.runs > 0);
-            with_runs.map(|cell| measures.sums_of_cell(cell)).collect()
+        _ => {
+            let with_runs = block.cells.clone().filter(|&id| analysis.cells[id].runs > 0);
+            with_runs
+                .map(|id| measures.sums_of_cell(&analysis.cells[id]).times(analysis.weight(id)))
+                .collect()
         }
     };
     let pool = |drawn: &mut dyn Iterator<Item = usize>| {
@@ -159,7 +172,9 @@ fn matches(
         let ours = match (measure, all.measure(measure)) {
             // Where all runs end alike, so does every resample.
             ("success_rate", rate) => {
-                let [least, most] = wilson(all.successes as u64, all.runs as u64, Z95);
+                let runs: u64 =
+                    analysis.cells[block.cells.clone()].iter().map(|cell| cell.runs).sum();
+                let [least, most] = wilson((rate * runs as f64).round() as u64, runs, Z95);
                 [low.min(least), rate, high.max(most)]
             }
             ("ert", f64::INFINITY) => [f64::NAN; 3],

@@ -60,6 +60,16 @@ field_from! {
     },
 }
 
+/// An object. What is undefined or infinite is null.
+pub fn to_json(row: Row) -> serde_json::Value {
+    let value = |field| match field {
+        Field::Text(text) => serde_json::Value::from(text),
+        Field::Count(count) => count.into(),
+        Field::Real(value) | Field::Share(value) => value.into(),
+    };
+    row.into_iter().map(|(name, field)| (name.into_owned(), value(field))).collect()
+}
+
 /// A row: each field with the name of its column, so that the two cannot drift apart.
 pub type Row = Vec<(Cow<'static, str>, Field)>;
 

@@ -1,5 +1,6 @@
 //! Intervals and rank tests. The tests hold SciPy's values for each.
 
+pub use engine::statistics::{Z95, quantile, sorted};
 use itertools::Itertools;
 use lanes::Seed;
 use rand::RngExt;
@@ -7,8 +8,6 @@ use statrs::distribution::{ChiSquared, Continuous, ContinuousCDF, Normal, Studen
 
 /// The level of every test, and one minus that of every interval.
 pub const ALPHA: f64 = 0.05;
-/// The normal quantile of a two-sided 95% interval.
-pub const Z95: f64 = 1.959963984540054;
 
 /// The normal quantile that keeps `intervals` two-sided intervals jointly at 95% (Bonferroni).
 pub fn corrected_z(intervals: usize) -> f64 {
@@ -25,22 +24,6 @@ pub fn wilson(hits: u64, trials: u64, z: f64) -> [f64; 2] {
     let half = z * (k * (n - k) / n + z * z / 4.0).sqrt();
     let end = |sign: f64| (centre + sign * half) / (n + z * z);
     [if hits == 0 { 0.0 } else { end(-1.0) }, if hits == trials { 1.0 } else { end(1.0) }]
-}
-
-/// Interpolates linearly, as NumPy does, and copes with infinities. NaN for no values.
-pub fn quantile(sorted: &[f64], share: f64) -> f64 {
-    let position = share * sorted.len().saturating_sub(1) as f64;
-    match (sorted.get(position.floor() as usize), sorted.get(position.ceil() as usize)) {
-        (Some(&low), Some(&high)) if low == high || low.is_infinite() => low,
-        (Some(&low), Some(&high)) => low + (high - low) * position.fract(),
-        _ => f64::NAN,
-    }
-}
-
-pub fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
-    let mut values: Vec<f64> = values.into_iter().collect();
-    values.sort_unstable_by(f64::total_cmp);
-    values
 }
 
 pub fn quartiles(sorted: &[f64]) -> [f64; 3] {

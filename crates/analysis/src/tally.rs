@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use engine::experiment::ProblemKind;
 use engine::plan::Plan;
+use engine::schedule::Schedule;
 use engine::store::{Found, Run};
 
 use crate::minima::MinimaTally;
@@ -72,6 +73,7 @@ impl Curves {
 
 pub struct Tally<'a> {
     plan: &'a Plan,
+    schedule: &'a Schedule,
     cells: Vec<CellSummary>,
     /// The cell after those.
     open: OpenCell,
@@ -87,18 +89,19 @@ struct OpenCell {
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(plan: &'a Plan) -> Self {
+    pub fn new(plan: &'a Plan, schedule: &'a Schedule) -> Self {
         Self {
             plan,
+            schedule,
             cells: Vec::with_capacity(plan.cell_count()),
             open: OpenCell::default(),
             has_bbob: plan.has_bbob(),
         }
     }
 
-    /// Runs come sorted by cell. Any beyond the plan's `runs` do not count.
+    /// Runs come sorted by cell. Any beyond the schedule do not count, nor do a race's fresh ones.
     pub fn add(&mut self, run: &Run) {
-        if run.run >= self.plan.experiment.runs {
+        if run.run >= self.schedule.runs_of(run.cell as usize) {
             return;
         }
         self.close_cells_before(run.cell as usize);

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use lanes::Level;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::schedule::Round;
 use crate::{Error, Result};
 
 pub const MAX_THREADS: usize = 4096;
@@ -12,6 +13,9 @@ pub const MAX_THREADS: usize = 4096;
 pub trait Listener: Send + Sync {
     /// Something that the user should know, such as a damaged file.
     fn notice(&self, _message: &str) {}
+
+    /// Called before each round of an adaptive experiment, with which the progress begins anew.
+    fn round(&self, _round: Round) {}
 
     /// Called about a hundred times a second while runs are computed, and once at the end.
     fn progress(&self, _done: u64, _total: u64) {}
@@ -50,6 +54,10 @@ impl Control {
     /// Runs `work` so that its parallel parts use this control's threads.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.pool.install(work)
+    }
+
+    pub fn threads(&self) -> usize {
+        self.pool.current_num_threads()
     }
 
     pub(crate) fn pool(&self) -> &ThreadPool {

@@ -27,6 +27,8 @@ pub mod minimize;
 pub mod plan;
 mod registry;
 pub mod replay;
+pub mod schedule;
+pub mod statistics;
 pub mod store;
 pub mod text;
 

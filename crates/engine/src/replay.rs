@@ -8,6 +8,7 @@ use landscape::evaluate_points;
 use swarm_core::{Observer, Record, View};
 
 use crate::execute::{Context, Engine, Objective};
+use crate::experiment::Adaptive;
 use crate::experiment::ProblemKind;
 use crate::store::{Folder, Run};
 use crate::{Control, Error, Registry, Result};
@@ -87,9 +88,12 @@ impl Replayer {
                 return Ok(stored);
             }
         }
-        let last = u64::from(self.engine.plan.experiment.runs) - 1;
+        let experiment = &self.engine.plan.experiment;
+        let last = u64::from(experiment.run_numbers()) - 1;
         Err(Error::input(if run > last {
             format!("there is no run {run}; the runs are 0 to {last}")
+        } else if experiment.adaptive != Adaptive::None {
+            format!("cell {cell} has no run {run}; cells.csv says how many `runs` each cell got")
         } else {
             format!(
                 "run {run} of cell {cell} has not been made yet; `sweep run` finishes the folder"

@@ -25,7 +25,7 @@ mod _native {
     #[pymodule_export]
     use crate::results::Results;
     #[pymodule_export]
-    use crate::run::{load, run};
+    use crate::run::{estimate, load, run};
     #[pymodule_export]
     use crate::select::select;
 

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use sweep::analyse::Analysis;
+use sweep::experiment::Adaptive;
 use sweep::report::Report;
 use sweep::store::{Folder, Run};
 use sweep::table::write_csv;
@@ -81,7 +82,7 @@ impl Results {
                         .collect()
                 })?;
                 // The folder may have been topped up since.
-                runs.retain(|run| run.run < experiment.runs);
+                runs.retain(|run| self.analysis.schedule.includes(run));
                 columns(py, &runs, experiment)
             }
         }
@@ -107,6 +108,15 @@ impl Results {
 
     fn latex(&self, py: Python<'_>) -> PyResult<Option<String>> {
         Ok(self.report(py)?.latex(&self.analysis))
+    }
+
+    /// As JSON. None unless it is a race that has ended.
+    fn tuning(&self, py: Python<'_>) -> PyResult<Option<String>> {
+        if self.analysis.plan.experiment.adaptive != Adaptive::Best {
+            return Ok(None);
+        }
+        let tuning = self.report(py)?.findings.tuning.as_ref();
+        Ok(tuning.map(|tuning| tuning.to_json(&self.analysis).to_string()))
     }
 
     fn plot_names(&self, py: Python<'_>) -> PyResult<Vec<String>> {

@@ -44,6 +44,25 @@ pub fn run(
     Ok(Results::new(analysis, runs, report.then_some(made), threads))
 }
 
+/// As JSON and as text.
+#[pyfunction]
+pub fn estimate(
+    py: Python<'_>,
+    draft: &Draft,
+    threads: Option<usize>,
+) -> PyResult<(String, String)> {
+    let Draft { draft, callbacks } = draft;
+    let thread = if callbacks.is_empty() { Thread::Other } else { Thread::This };
+    work(py, threads, thread, |control| {
+        let forecast = Job::new(draft, &Registry::default(), control)?.forecast(None, control)?;
+        let threads = if callbacks.is_empty() { control.threads() } else { 1 };
+        Ok((
+            forecast.to_json().to_string(),
+            sweep::report::forecast::text(&draft.name, &forecast, threads),
+        ))
+    })
+}
+
 /// Makes each function's fingerprint its version, so that a folder of another is refused.
 fn record_fingerprints(experiment: &mut Experiment, callbacks: &[Callback]) -> PyResult<()> {
     for problem in &mut experiment.problems {
@@ -63,7 +82,7 @@ pub fn load(py: Python<'_>, path: PathBuf, threads: Option<usize>) -> PyResult<R
         let folder = Folder::read_only(&path)?;
         let plan = folder.plan()?;
         let runs = folder.runs_of(&plan, control)?.collect::<Result<Vec<_>, Error>>()?;
-        let analysis = Analysis::of(plan, folder.manifest.clone(), &runs);
+        let analysis = control.install(|| Analysis::of(plan, folder.manifest.clone(), &runs));
         Ok(Results::new(analysis, Runs::Held(runs), None, threads))
     })
 }

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._native import VERSION
 from ._results import Plot, Results
-from ._run import load, run
+from ._run import estimate, load, run, tune
 from ._theory import Theory, theory
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 __version__ = VERSION
 # Without FeatureSelector, so that `import *` needs no scikit-learn.
-__all__ = ["OptimizeResult", "Plot", "Results", "Theory", "load", "minimize", "run", "theory"]
+__all__ = ["OptimizeResult", "Plot", "Results", "Theory", "estimate", "load", "minimize", "run", "theory", "tune"]
 
 # NumPy and scikit-learn take longer to import than a small sweep takes to run.
 _LAZY = {"OptimizeResult": "._minimize", "minimize": "._minimize", "FeatureSelector": "._selector"}

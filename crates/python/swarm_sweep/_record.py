@@ -1,5 +1,6 @@
-"""The shape of SciPy's results."""
+"""Answers in the shape of SciPy's results."""
 
+import json
 from typing import Any
 
 
@@ -13,3 +14,14 @@ class Record(dict[str, Any]):
 
     def __dir__(self) -> list[str]:
         return list(self)
+
+
+class Answer(Record):
+    """The JSON of a command. Printed, it is that command's text."""
+
+    def __init__(self, keys: str, text: str) -> None:
+        super().__init__(json.loads(keys))
+        self._text = text
+
+    def __str__(self) -> str:
+        return self._text

@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import _native
+from ._record import Answer
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _PLOTS_WITH_SUMMARY = 4
-_LABELS = ("algorithm", "landscape", "dataset", "best_features", "reason")
+_LABELS = ("algorithm", "landscape", "dataset", "best_features", "reason", "standing", "beside_winner")
 
 
 class Plot:
@@ -89,6 +90,12 @@ class Results:
         """The figures, by the names that they have in `plots/`."""
         names = enumerate(self._native.plot_names())
         return Plots({name: Plot(name, self._native, index) for index, name in names})
+
+    @cached_property
+    def tuning(self) -> Answer | None:
+        """What `sweep tune --json` prints. None unless this is a race that has ended."""
+        keys = self._native.tuning()
+        return None if keys is None else Answer(keys, self.summary)
 
     @property
     def summary(self) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from . import _native
 from ._draft import Changes, Experiment, draft_of
+from ._record import Answer
 from ._results import Results
 
 
@@ -42,6 +43,36 @@ def run(
     folder = _path(out)
     draft = draft_of(experiment, set, data=_path(data))
     return Results(_native.run(draft, folder, thread_count(threads), report), folder)
+
+
+def tune(
+    experiment: Experiment,
+    out: str | os.PathLike[str] | None = None,
+    threads: int | None = None,
+    *,
+    set: Changes = (),
+    data: str | os.PathLike[str] | None = None,
+    report: bool = True,
+) -> Results:
+    """Race an experiment's settings, as `sweep tune` does. The arguments are those of `run`.
+
+    The results' `tuning` has the answer: `setting`, `confirmation`, `runners_up` and more.
+    """
+    folder = _path(out)
+    draft = draft_of(experiment, set, {"adaptive": "best"}, data=_path(data))
+    return Results(_native.run(draft, folder, thread_count(threads), report), folder)
+
+
+def estimate(
+    experiment: Experiment,
+    threads: int | None = None,
+    *,
+    set: Changes = (),
+    data: str | os.PathLike[str] | None = None,
+) -> Answer:
+    """The `cells`, `runs` and `cpu_seconds` of an experiment, as `sweep run --dry-run` gives them."""
+    draft = draft_of(experiment, set, data=_path(data))
+    return Answer(*_native.estimate(draft, thread_count(threads)))
 
 
 def load(dir: str | os.PathLike[str], threads: int | None = None) -> Results:

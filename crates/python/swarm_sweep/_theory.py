@@ -1,16 +1,15 @@
 """What stability theory says of one setting of PSO or of a rule."""
 
-import json
 import os
 from collections.abc import Mapping
 from typing import Any
 
 from . import _native
 from ._draft import Changes, Experiment, draft_of
-from ._record import Record
+from ._record import Answer
 
 
-class Theory(Record):
+class Theory(Answer):
     """The keys of `sweep theory --json`. Printed, it is the text of `sweep theory`.
 
     What is undefined or infinite is None.
@@ -28,10 +27,6 @@ class Theory(Record):
     ignores_origin: bool | None
     measured_order2_radius: float | None
     measured_order2_radius_se: float | None
-    _text: str
-
-    def __str__(self) -> str:
-        return self._text
 
 
 def theory(
@@ -67,14 +62,8 @@ def theory(
         if rule is None and algorithm is None and not (parameters or set):
             if omega is None:
                 raise ValueError("give `omega` and `phi` for PSO, a `rule`, or an experiment")
-            return _answer(*_native.theory(omega, phi, c1, c2, measure))
+            return Theory(*_native.theory(omega, phi, c1, c2, measure))
     given = {"rule": rule, "omega": omega, "phi": phi, "c1": c1, "c2": c2, **parameters}
     keywords = {key: value for key, value in given.items() if value is not None}
     draft = draft_of(experiment, set, keywords)
-    return _answer(*_native.theory_of(draft, algorithm, progress, measure))
-
-
-def _answer(numbers: str, text: str) -> Theory:
-    answer = Theory(json.loads(numbers))
-    answer._text = text
-    return answer
+    return Theory(*_native.theory_of(draft, algorithm, progress, measure))

@@ -57,7 +57,8 @@ impl Document {
             Block::Caution(text) => Some(wrap(text, "! ")),
             Block::List(items) => Some(items.iter().map(|item| wrap(item, "  - ")).join("\n")),
             Block::Table(rows) => Some(to_text(rows)),
-            Block::Plots(_) | Block::Code(_) | Block::Folded(..) => None,
+            Block::Code(text) => Some(text.clone()),
+            Block::Plots(_) | Block::Folded(..) => None,
         };
         let mut blocks = self.summary.iter().filter_map(block).filter(|text| !text.is_empty());
         printable(&blocks.join("\n\n"))

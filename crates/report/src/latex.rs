@@ -4,7 +4,7 @@ use analysis::comparison::Comparison;
 use analysis::means::{Mean, Place, means};
 use analysis::statistics::ALPHA;
 use analysis::{Analysis, Criterion};
-use engine::text::count;
+
 use itertools::Itertools;
 
 /// What fits the page of a plain article: algorithms with the deviation beside the mean, and with
@@ -77,11 +77,11 @@ pub fn tables(analysis: &Analysis, comparison: &Comparison) -> String {
 fn caption(analysis: &Analysis, criterion: Criterion, lines: &[Line]) -> String {
     let measure =
         if criterion == Criterion::Accuracy { "Search accuracy (\\%)" } else { "Best value" };
-    let up_to = if analysis.missing_runs() > 0 { "up to " } else { "" };
+    let partial = if analysis.missing_runs() > 0 { "PARTIAL RESULTS. " } else { "" };
     let mut caption = format!(
-        "{measure}: mean $\\pm$ standard deviation of {up_to}{}. The best mean is in bold. \
+        "{partial}{measure}: mean $\\pm$ standard deviation of {}. The best mean is in bold. \
          $\\dagger$: worse than that algorithm (Mann--Whitney test with Holm's correction, $p < {ALPHA}$).",
-        count(analysis.plan.experiment.runs, "run")
+        crate::status::runs_a_cell(analysis)
     );
     if lines.iter().flat_map(|line| &line.means).any(|mean| mean.place == Place::BetterByRanks) {
         caption += " $\\ddagger$: better than it, by the same test.";

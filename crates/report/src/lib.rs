@@ -8,6 +8,7 @@ mod datasets;
 mod document;
 mod ecdf;
 mod evidence;
+pub mod forecast;
 mod html;
 mod landscapes;
 mod latex;
@@ -22,10 +23,13 @@ mod status;
 pub mod text;
 pub mod theory;
 mod tooltips;
+mod tuning;
 mod verdict;
 
 use analysis::rows::write_csv;
+use analysis::tuning::Tuning;
 use analysis::{Analysis, Findings, Table};
+use engine::experiment::Adaptive;
 use engine::store::{Folder, PLOTS, REPORT, write_file, write_with};
 use engine::{Control, Result};
 use itertools::Itertools;
@@ -49,6 +53,12 @@ pub struct Report {
 impl Report {
     /// Only what needs no further computing.
     pub fn brief(analysis: &Analysis) -> Self {
+        if analysis.plan.experiment.adaptive == Adaptive::Best {
+            return Self::of_race(
+                analysis,
+                Findings { tuning: Tuning::of(analysis), ..Findings::default() },
+            );
+        }
         let mut document = Document::default();
         status::add(&mut document, analysis);
         presentation::of(analysis).add_results(&mut document, analysis);
@@ -58,6 +68,9 @@ impl Report {
     /// Call it inside [`Control::install`], as it computes in parallel.
     pub fn full(analysis: &Analysis, control: &Control) -> Result<Self> {
         let findings = Findings::of(analysis, control)?;
+        if analysis.plan.experiment.adaptive == Adaptive::Best {
+            return Ok(Self::of_race(analysis, findings));
+        }
         let presentation = presentation::of(analysis);
         let mut overlays = Overlays::default();
         let mut document = Document::default();
@@ -85,6 +98,16 @@ impl Report {
         presentation.add_appendix(&mut document, analysis);
         protocol::add(&mut document, analysis);
         Ok(Self { document, findings })
+    }
+
+    /// Most of a race's cells have a run or two, so it has no maps, comparisons or verdicts.
+    fn of_race(analysis: &Analysis, findings: Findings) -> Self {
+        let mut document = Document::default();
+        findings.tuning.iter().for_each(|own| tuning::add_answer(&mut document, analysis, own));
+        status::add(&mut document, analysis);
+        findings.tuning.iter().for_each(|own| tuning::add_details(&mut document, analysis, own));
+        protocol::add(&mut document, analysis);
+        Self { document, findings }
     }
 
     /// The summary as plain text.

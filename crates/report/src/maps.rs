@@ -5,9 +5,9 @@ use engine::text::count;
 use engine::{Control, Result};
 
 use crate::document::{Block, Document};
-use crate::plot::Overlays;
 use crate::plot::maps::{MOST_PANELS, Maps};
 use crate::plot::sheet::Sweep;
+use crate::plot::{Measure, Overlays};
 use crate::{plot, presentation};
 
 /// Past this many figures, a report is of no use to anyone.
@@ -32,10 +32,13 @@ pub fn add_sweeps(
 ) -> Result<()> {
     let presentation = presentation::of(analysis);
     let experiment = &analysis.plan.experiment;
+    let runs = analysis.schedule.rounds().map(|_| Measure::Runs);
+    let with_runs = |measures: &[Measure]| [measures, runs.as_slice()].concat();
     for sweep in sweeps {
         let prefix = if sweeps.len() > 1 { &sweep.label } else { "" };
         let mut maps = Maps { analysis, sweep, prefix, overlays };
-        let overviews = document.show(maps.overviews(presentation.overview_measures(experiment)));
+        let overviews =
+            document.show(maps.overviews(&with_runs(presentation.overview_measures(experiment))));
         document.body.extend([Block::Heading(format!("Maps of {}", sweep.label)), overviews]);
         for sheet in &sweep.sheets {
             control.check()?;
@@ -45,7 +48,8 @@ pub fn add_sweeps(
                 )));
                 return Ok(());
             }
-            let mut blocks = vec![document.show(maps.of_sheet(sheet, presentation.measures()))];
+            let mut blocks =
+                vec![document.show(maps.of_sheet(sheet, &with_runs(presentation.measures())))];
             if sheet.facets.len() > MOST_PANELS {
                 blocks.push(Block::Caution(format!(
                     "These are the first {MOST_PANELS} of {}; cells.csv has every cell.",

@@ -2,7 +2,7 @@
 
 use analysis::Analysis;
 use engine::experiment::{
-    AlgorithmEntry, Budget, DatasetEntry, Function, LandscapeEntry, ProblemEntry, Values,
+    Adaptive, AlgorithmEntry, Budget, DatasetEntry, Function, LandscapeEntry, ProblemEntry, Values,
 };
 use engine::plan::DatasetFacts;
 use engine::text::{count, list};
@@ -84,14 +84,30 @@ fn overall(analysis: &Analysis) -> String {
         .filter(|method| !method.is_empty());
     format!(
         "Results are from sweep {} (numerics version {}), with {seeds}; they are the same, bit for \
-         bit, on any number of threads. Each of {} was run {} independently, with a budget of \
+         bit, on any number of threads. {} Runs were independent, with a budget of \
          {budget}. {}",
         analysis.manifest.version,
         analysis.manifest.numerics,
-        count(analysis.plan.cell_count(), "cell"),
-        count(experiment.runs, "time"),
+        schedule(analysis),
         methods.format(" "),
     )
+}
+
+fn schedule(analysis: &Analysis) -> String {
+    let cells = count(analysis.plan.cell_count(), "cell");
+    let runs = count(analysis.plan.experiment.runs, "run");
+    match analysis.plan.experiment.adaptive {
+        Adaptive::None => format!("Each of {cells} had {runs}."),
+        Adaptive::Map { precision } => format!(
+            "Each of {cells} had up to {runs}, added in rounds until the 95% Wilson intervals of its \
+             rates of success and divergence were within ±{precision}. A cell whose runs all agreed \
+             with all those of its neighbours stopped once they together had that many."
+        ),
+        Adaptive::Best => format!(
+            "Settings raced by successive halving, on their mean rank over the problems, with up to \
+             {runs} on each. The figures given are from {runs} made afterwards."
+        ),
+    }
 }
 
 fn algorithm(entry: &AlgorithmEntry) -> String {

@@ -2,6 +2,8 @@
 
 use analysis::Analysis;
 use analysis::doubts::{Affected, Doubts};
+use engine::experiment::Adaptive;
+use engine::schedule::Round;
 use engine::text::{count, grouped, number, percent};
 use itertools::Itertools;
 use swarm_core::Kind;
@@ -12,29 +14,60 @@ use crate::text::some_of;
 pub fn add(document: &mut Document, analysis: &Analysis) {
     let plan = &analysis.plan;
     let experiment = &plan.experiment;
-    document.summary.push(Block::Text(format!(
-        "{}: {} on {}, {} each.",
-        experiment.name,
-        count(plan.cell_count(), "cell"),
-        count(experiment.problems.len(), experiment.kind.conventions().noun),
-        count(experiment.runs, "run"),
-    )));
+    let problems = count(experiment.problems.len(), experiment.kind.conventions().noun);
+    let settings: usize = experiment.given_algorithms().iter().map(|entry| entry.settings()).sum();
+    let made = analysis.schedule.run_count() - analysis.missing_runs();
+    let spent = |cells: usize| {
+        let share = made as f64 / (cells as f64 * f64::from(experiment.runs));
+        format!(
+            "{}, {} of what {} in every cell would take",
+            count(made, "run"),
+            percent(share),
+            grouped(experiment.runs)
+        )
+    };
+    let cells = count(plan.cell_count(), "cell");
+    let extent = match experiment.adaptive {
+        Adaptive::None => format!("{cells} on {problems}, {} each", count(experiment.runs, "run")),
+        Adaptive::Map { precision } => format!(
+            "{cells} on {problems}, mapped to ±{precision} with {}. Each cell's figures are from its own {}, and pooled shares weight cells equally",
+            spent(plan.cell_count()),
+            runs_a_cell(analysis),
+        ),
+        Adaptive::Best => format!(
+            "{} raced on {problems} with {}",
+            count(settings, "setting"),
+            spent(settings * plan.problems.len())
+        ),
+    };
+    document.summary.push(Block::Text(format!("{}: {extent}.", experiment.name)));
     let cautions = partial(analysis).into_iter().chain(doubts(analysis));
     document.summary.extend(cautions.map(Block::Caution));
 }
 
+/// Such as "25 runs" or "2 to 93 runs", of the cells that have any.
+pub fn runs_a_cell(analysis: &Analysis) -> String {
+    let runs = analysis.cells.iter().map(|cell| cell.runs).filter(|&runs| runs > 0);
+    match runs.minmax().into_option().unwrap_or_default() {
+        (least, most) if least < most => format!("{} to {}", grouped(least), count(most, "run")),
+        (_, all) => count(all, "run"),
+    }
+}
+
 fn partial(analysis: &Analysis) -> Option<String> {
+    const FIX: &str = "Run or submit the same experiment into this folder to finish it.";
     let plan = &analysis.plan;
+    let missing = count(Some(analysis.missing_runs()).filter(|&runs| runs > 0)?, "run");
+    if let Some(rounds) = analysis.schedule.rounds() {
+        let Round { number, later } = rounds.latest();
+        let more = if later > 0 { ", and more rounds may follow" } else { "" };
+        return Some(format!("Partial results: round {number} lacks {missing}{more}. {FIX}"));
+    }
     let cells = analysis.cells.iter();
     let short =
         cells.clone().positions(|cell| cell.runs < plan.experiment.runs.into()).collect_vec();
-    if short.is_empty() {
-        return None;
-    }
     Some(format!(
-        "Partial results: {} of {} missing, in {} (numbers {}), of which {} have no run at all. \
-         Run or submit the same experiment into this folder to finish it.",
-        count(analysis.missing_runs(), "run"),
+        "Partial results: {missing} of {} missing, in {} (numbers {}), of which {} have no run at all. {FIX}",
         grouped(plan.run_count()),
         count(short.len(), "cell"),
         some_of(&short),

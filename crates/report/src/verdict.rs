@@ -171,6 +171,10 @@ pub fn doubting(doubt: Doubt, verdict: &Verdict, analysis: &Analysis) -> String 
             let least = verdict.least_runs;
             return format!("there are too few runs, as even a unanimous cell needs {least}");
         }
+        Doubt::FewRuns if analysis.schedule.rounds().is_some() => {
+            "there are too few runs for a significant majority, as an adaptive map gives a plain cell \
+             few; adaptive = \"none\" fills this folder in"
+        }
         Doubt::FewRuns => "there are too few runs for a significant majority",
     };
     text.into()

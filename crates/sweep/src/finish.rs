@@ -1,6 +1,7 @@
 //! From stored runs to a folder's tables and report.
 
 use analysis::{Analysis, Tally};
+use engine::schedule::Schedule;
 use engine::store::{ATTEMPTS, Folder, write_with};
 use engine::{Control, Error, Result};
 use report::Report;
@@ -24,15 +25,17 @@ pub fn finish(folder: &Folder, full: bool, control: &Control) -> Result<(Analysi
 
 fn attempt(folder: &Folder, full: bool, control: &Control) -> Result<Option<(Analysis, Report)>> {
     let plan = folder.plan()?;
-    let mut tally = Tally::new(&plan);
-    let Some(gathered) = folder.gather(&plan, control, |run| tally.add(run))? else {
+    let schedule = Schedule::of(&plan, Some(folder), control)?;
+    let mut tally = Tally::new(&plan, &schedule);
+    let Some(gathered) = folder.gather(&plan, &schedule, control, |run| tally.add(run))? else {
         return Ok(None);
     };
-    let analysis = Analysis { cells: tally.finish(), plan, manifest: folder.manifest.clone() };
+    let analysis =
+        Analysis { cells: tally.finish(), plan, schedule, manifest: folder.manifest.clone() };
     let report = if full {
         control.install(|| Report::full(&analysis, control))?
     } else {
-        Report::brief(&analysis)
+        control.install(|| Report::brief(&analysis))
     };
     if folder.is_overtaken(&analysis.plan, &gathered)? {
         return Ok(None);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use analysis::Analysis;
-use engine::execute::{Engine, Shard};
+use engine::execute::{Engine, Forecast, Shard};
 use engine::experiment::{Description, Experiment};
 use engine::store::{Folder, Manifest, Run};
 use engine::text::slug;
@@ -39,7 +39,13 @@ impl Job {
     pub fn run_in_memory(self, control: &Control) -> Result<(Analysis, Vec<Run>)> {
         let runs = self.engine.run_in_memory(control)?;
         let manifest = Manifest::new(&self.engine.plan, control.level);
-        Ok((Analysis::of(self.engine.plan, manifest, &runs), runs))
+        Ok((control.install(|| Analysis::of(self.engine.plan, manifest, &runs)), runs))
+    }
+
+    /// The cost of the runs that the folder at `path`, if there is one, lacks. Nothing is written.
+    pub fn forecast(mut self, path: Option<&Path>, control: &Control) -> Result<Forecast> {
+        let preview = path.map(|path| Folder::preview(path, &mut self.engine.plan, control));
+        self.engine.forecast(preview.transpose()?.flatten().as_ref(), control)
     }
 
     /// See [`Engine::claim`].

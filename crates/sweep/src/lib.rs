@@ -39,7 +39,8 @@ pub use analysis as analyse;
 pub use analysis::{rows as table, theory};
 pub use engine::{
     Control, Error, Listener, Mistake, Nature, Origin, Provenance, Registry, Result, Spelling,
-    Supplied, Switch, execute, experiment, export, minimize::minimize, plan, replay, store,
+    Supplied, Switch, execute, experiment, export, minimize::minimize, plan, replay, schedule,
+    store,
 };
 pub use {landscape, lanes, swarm_core};
 #[cfg(feature = "report")]

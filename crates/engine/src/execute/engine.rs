@@ -12,6 +12,7 @@ use super::threads::spread;
 use super::{Objective, Shard, Wanted};
 use crate::experiment::{Experiment, Function, ProblemEntry};
 use crate::plan::Plan;
+use crate::schedule::{Mark, Place};
 use crate::store::{Folder, Journal, Run};
 use crate::text::count;
 use crate::{Control, Error, Provenance, Result, Switch};
@@ -101,10 +102,34 @@ impl Engine {
         self.problems[cell.problem].run(cell, run, context)
     }
 
+    /// Makes the wanted runs, and those of every round that follows from them.
+    fn make(
+        &self,
+        mut wanted: Wanted,
+        control: &Control,
+        mut collect: impl FnMut(&mut dyn Iterator<Item = Run>) -> Result<()>,
+    ) -> Result<()> {
+        loop {
+            if let Some(rounds) = wanted.schedule().rounds() {
+                control.listener.round(rounds.latest());
+            }
+            if !wanted.leads_on() {
+                return spread(self, &wanted, control, collect);
+            }
+            let mut made = Vec::new();
+            spread(self, &wanted, control, |runs| {
+                let note =
+                    |run: &Run| made.push((Place { cell: run.cell, run: run.run }, Mark::of(run)));
+                collect(&mut runs.inspect(note))
+            })?;
+            control.install(|| wanted.advance(made, &self.plan));
+        }
+    }
+
     /// Makes every run and writes nothing. The runs are sorted by cell and number.
     pub fn run_in_memory(&self, control: &Control) -> Result<Vec<Run>> {
         let mut runs = Vec::new();
-        spread(self, &Wanted::next(&self.plan, None, control)?, control, |finished| {
+        self.make(Wanted::next(&self.plan, None, control)?, control, |finished| {
             runs.extend(finished);
             Ok(())
         })?;
@@ -171,7 +196,8 @@ impl Engine {
         Ok(())
     }
 
-    /// Makes and saves the runs that `folder` lacks, or one shard of them. Returns how many are new.
+    /// Makes and saves the runs that `folder` lacks, or one shard of them; of an adaptive experiment,
+    /// a shard is of one round. Returns how many are new.
     pub fn run_into(
         &self,
         folder: &Folder,
@@ -190,13 +216,13 @@ impl Engine {
             folder.require_writable()?;
         }
         let mut journal = Journal::new(folder, &self.plan, shard, control);
-        let mut made = 0;
+        let mut made = 0_u64;
         let executed =
-            spread(self, &wanted, control, |runs| journal.record(&mut runs.inspect(|_| made += 1)));
+            self.make(wanted, control, |runs| journal.record(&mut runs.inspect(|_| made += 1)));
         journal.save().and(executed)?;
         if shard.is_some() {
             journal.compact()?;
         }
-        Ok(made - repeats)
+        Ok(made.saturating_sub(repeats))
     }
 }

@@ -1,6 +1,7 @@
 //! Makes a plan's runs.
 
 mod engine;
+mod forecast;
 mod instances;
 mod objective;
 mod recorder;
@@ -11,6 +12,7 @@ mod threads;
 mod wanted;
 
 pub use self::engine::Engine;
+pub use self::forecast::Forecast;
 pub use self::instances::Instance;
 pub use self::objective::Objective;
 pub(crate) use self::runnable::Context;

@@ -8,8 +8,9 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::runnable::{Context, ReadyCell};
-use super::wanted::Place;
+
 use super::{Engine, Wanted};
+use crate::schedule::Place;
 use crate::store::Run;
 use crate::{Control, Error, Result};
 

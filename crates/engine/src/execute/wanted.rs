@@ -2,20 +2,15 @@
 
 use super::Shard;
 use crate::plan::Plan;
-use crate::store::{Folder, Run};
+use crate::schedule::{Mark, Place, Schedule};
+use crate::store::Folder;
 use crate::{Control, Result};
 
-/// The runs are made in about this many passes over the cells, so that the time left is estimated
-/// well, and an unfinished folder already shows the whole map.
+/// The runs are made in about this many passes over the cells, so that an unfinished folder already
+/// shows the whole map.
 const PASSES: u32 = 25;
 /// Readying a cell costs as much as a very short run, so a vast grid gets fewer passes.
 const MOST_VISITS: u32 = 2_000_000;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Place {
-    pub cell: u32,
-    pub run: u32,
-}
 
 /// A set of runs. It takes memory only as far as its last.
 struct RunSet {
@@ -41,8 +36,8 @@ impl RunSet {
 }
 
 pub struct Wanted {
+    schedule: Schedule,
     cells: u32,
-    runs: u32,
     stored: RunSet,
     /// Stored without the fate that the experiment asks for.
     fateless: RunSet,
@@ -50,27 +45,56 @@ pub struct Wanted {
 }
 
 impl Wanted {
-    /// All the runs of the plan that the folder, if there is one, lacks in whole or in part.
+    /// The runs that the folder, if there is one, lacks in whole or in part: all of a plain sweep's,
+    /// or those of an adaptive one's next round.
     pub fn next(plan: &Plan, folder: Option<&Folder>, control: &Control) -> Result<Self> {
-        let runs = plan.experiment.runs;
-        let empty = || RunSet { runs_a_cell: runs.into(), words: Vec::new() };
+        let numbers = plan.experiment.run_numbers();
+        let empty = || RunSet { runs_a_cell: numbers.into(), words: Vec::new() };
         let mut wanted = Self {
+            schedule: Schedule::new(plan),
             cells: plan.cell_count() as u32,
-            runs,
             stored: empty(),
             fateless: empty(),
             shard: Shard::WHOLE,
         };
         if let Some(folder) = folder {
             folder.scan(plan, control, |run| {
-                let set =
-                    if lacks_fate(run, plan) { &mut wanted.fateless } else { &mut wanted.stored };
-                if run.run < runs {
+                let is_fateless = plan.would_learn_fate(run);
+                let set = if is_fateless { &mut wanted.fateless } else { &mut wanted.stored };
+                if run.run < numbers {
                     set.insert(Place { cell: run.cell, run: run.run });
+                    wanted.schedule.note_stored(run, plan);
                 }
             })?;
         }
+        control.install(|| wanted.schedule.advance(plan));
         Ok(wanted)
+    }
+
+    pub fn schedule(&self) -> &Schedule {
+        &self.schedule
+    }
+
+    /// Whether making these runs gives all that is needed to find more. A shard lacks the others'.
+    pub(super) fn leads_on(&self) -> bool {
+        self.shard == Shard::WHOLE && !self.schedule.is_final()
+    }
+
+    /// Goes on to the next round, given the runs of this one.
+    pub(super) fn advance(&mut self, made: Vec<(Place, Mark)>, plan: &Plan) {
+        for (place, mark) in made {
+            self.stored.insert(place);
+            self.schedule.note(place, mark);
+        }
+        self.schedule.advance(plan);
+    }
+
+    pub(super) fn is_stored(&self, place: Place) -> bool {
+        self.stored.contains(place)
+    }
+
+    pub(super) fn stored_count(&self) -> u64 {
+        self.stored.words.iter().map(|word| u64::from(word.count_ones())).sum()
     }
 
     /// Those of them that belong to one shard.
@@ -81,15 +105,19 @@ impl Wanted {
 
     pub fn iter(&self) -> impl Iterator<Item = Place> + Send {
         let Shard { index, count } = self.shard;
-        let stride = self.runs.div_ceil((MOST_VISITS / self.cells.max(1)).clamp(1, PASSES));
-        let pass = move |first: u32| {
-            (0..self.cells).flat_map(move |cell| {
-                let skipped = (index + count - Shard::of(cell, first, count)) % count;
-                let runs = first + skipped..self.runs.min(first + stride);
+        let ends = (0..self.cells as usize).flat_map(|cell| self.schedule.numbers(cell));
+        let end = ends.map(|numbers| numbers.end).fold(1, u32::max);
+        let stride = end.div_ceil((MOST_VISITS / self.cells.max(1)).clamp(1, PASSES));
+        let visit = move |cell: u32, first: u32| {
+            self.schedule.numbers(cell as usize).into_iter().flat_map(move |numbers| {
+                let start = numbers.start.max(first);
+                let skipped = (index + count - Shard::of(cell, start, count)) % count;
+                let runs = start + skipped..numbers.end.min(first + stride);
                 runs.step_by(count as usize).map(move |run| Place { cell, run })
             })
         };
-        let planned = (0..self.runs).step_by(stride as usize).flat_map(pass);
+        let pass = move |first| scattered(self.cells).flat_map(move |cell| visit(cell, first));
+        let planned = (0..end).step_by(stride as usize).flat_map(pass);
         planned.filter(|&place| !self.stored.contains(place))
     }
 
@@ -114,10 +142,17 @@ impl Wanted {
     }
 }
 
-/// Whether making the run again would give a fate that is asked for, and change nothing else.
-fn lacks_fate(run: &Run, plan: &Plan) -> bool {
-    let landscape = || plan.landscape(plan.block_of(run.cell as usize).problem);
-    plan.experiment.follows_every_run()
-        && run.lacks_fate()
-        && landscape().is_some_and(|entry| entry.function.is_reproducible())
+/// Every cell, in an order whose every beginning is a fair sample of them. Cells differ in cost a
+/// thousandfold, so only then does the time so far tell the time left.
+pub(super) fn scattered(cells: u32) -> impl Iterator<Item = u32> + Clone {
+    const GOLDEN: f64 = 0.618_033_988_749_895;
+    let is_coprime = |&step: &u32| {
+        let (mut a, mut b) = (step, cells);
+        while b > 0 {
+            (a, b) = (b, a % b);
+        }
+        a == 1
+    };
+    let step = ((GOLDEN * f64::from(cells)) as u32..=cells).find(is_coprime).unwrap_or(1);
+    (0..cells).map(move |at| (u64::from(at) * u64::from(step) % u64::from(cells)) as u32)
 }

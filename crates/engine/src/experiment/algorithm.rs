@@ -29,6 +29,8 @@ pub struct AlgorithmEntry {
     pub samples: Option<usize>,
     /// The labels of the problems to run on; empty for all.
     pub only: Vec<String>,
+    /// For an entry that a race adds: the one whose swept parameters it has at their defaults.
+    pub defaults_of: Option<usize>,
     /// The parameters that have their defaults because nothing was given.
     omitted: Vec<&'static str>,
     seed: Seed,
@@ -126,6 +128,7 @@ impl AlgorithmEntry {
             label: fields.read("label", Node::name)?.unwrap_or_else(|| algorithm.name.clone()),
             samples: read_samples(fields, &parameters)?,
             only,
+            defaults_of: None,
             omitted: keys.filter(|key| fields.get(key).is_none()).collect(),
             parameters,
             seed: surroundings.seed,
@@ -187,6 +190,65 @@ impl AlgorithmEntry {
     /// The parameters that differ between settings.
     pub fn swept(&self) -> impl Iterator<Item = &(&'static str, Values)> + Clone {
         self.parameters.iter().filter(|(_, values)| values.varies())
+    }
+
+    /// The listed parameters that differ, each with the distance between two settings that have
+    /// consecutive values of it, and are otherwise alike.
+    pub fn strides(&self) -> Vec<(&[Value], usize)> {
+        let mut stride = self.settings();
+        let listed = self.swept().filter(|(_, values)| !values.is_drawn());
+        let next = |(_, values): &'_ (_, Values)| {
+            stride /= values.listed().len();
+            stride
+        };
+        listed.clone().map(|(_, values)| values.listed()).zip(listed.map(next)).collect()
+    }
+
+    /// Whether a parameter has a default. Those of a written rule have none.
+    fn has_default(&self, key: &str) -> bool {
+        let rule = self.algorithm.rule.as_ref().filter(|_| self.provenance == Provenance::Written);
+        let meant = self.algorithm.meant_by(key);
+        rule.is_none_or(|rule| {
+            rule.parameters()
+                .all(|own| own.name == Parameter::PARTICLES.key || !meant.contains(&&*own.name))
+        })
+    }
+
+    /// The entry at `position`, with what it sweeps at its defaults. None if it sweeps nothing, or
+    /// if there is no such setting.
+    pub(super) fn at_defaults(&self, position: usize) -> Option<Self> {
+        self.swept().next()?;
+        let mut entry = Self {
+            label: format!("{} defaults", self.label),
+            samples: None,
+            defaults_of: Some(position),
+            ..self.clone()
+        };
+        let defaults = self.algorithm.defaults();
+        for (key, values) in entry.parameters.iter_mut().filter(|(_, values)| values.varies()) {
+            *values = Values::one(defaults.get(key).filter(|_| self.has_default(key))?);
+        }
+        (self.provenance == Provenance::Absent || entry.setting(0).build().is_ok()).then_some(entry)
+    }
+
+    /// One setting, as an entry to paste into an experiment.
+    pub fn setting_as_toml(&self, index: usize) -> String {
+        let (setting, defaults) = (self.setting(index), self.algorithm.defaults());
+        let mut lines = Lines::default();
+        lines.table("algorithm");
+        lines.text("name", &self.algorithm.name);
+        if self.label != self.algorithm.name {
+            lines.text("label", &self.label);
+        }
+        for (key, values) in &self.parameters {
+            let is_usual =
+                !values.varies() && self.has_default(key) && setting.get(key) == defaults.get(key);
+            if let Some(value) = setting.get(key).filter(|_| !is_usual) {
+                lines.value(key, Values::one(value));
+            }
+        }
+        self.write_rule(&mut lines);
+        lines.into_toml().trim().into()
     }
 
     pub fn values(&self, key: &str) -> Option<&Values> {
@@ -259,6 +321,10 @@ impl AlgorithmEntry {
             lines.value("samples", samples);
         }
         lines.texts("only", &self.only);
+        self.write_rule(lines);
+    }
+
+    fn write_rule(&self, lines: &mut Lines) {
         if let (Provenance::Written, Some(rule)) = (self.provenance, &self.algorithm.rule) {
             lines.code("rule", rule.text(), rule.plain_text());
         }

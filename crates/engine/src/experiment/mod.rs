@@ -1,5 +1,6 @@
 //! Experiments: as they are given ([`Draft`]), checked ([`Experiment`]), and written out.
 
+mod adaptive;
 mod algorithm;
 mod bound;
 mod dataset;
@@ -23,6 +24,7 @@ use itertools::Itertools;
 use lanes::Seed;
 use stability::StatedBound;
 
+pub use self::adaptive::Adaptive;
 pub use self::algorithm::AlgorithmEntry;
 use self::algorithm::Surroundings;
 pub use self::dataset::{Data, DatasetEntry, Scoring};
@@ -56,6 +58,8 @@ const TOP_KEYS: &[&str] = &[
     "stop_at_goal",
     "watch_fate",
     "curves",
+    "adaptive",
+    "precision",
 ];
 /// An experiment has one of these.
 pub(crate) const BUDGETS: [&str; 3] = ["iterations", "evaluations", "evaluations_per_dim"];
@@ -63,7 +67,7 @@ const TABLES: &[&str] = &["algorithm", "landscape", "dataset", "bound", "publish
 /// The columns that share a table with parameters' own.
 const COLUMNS: &str = "cell dims goal shift rotate successes success_rate success_low success_high mean_iterations \
     sd_iterations ert median_best mean_best sd_best diverged collapsed roaming fate_diverged \
-    fate_bounded fate_unknown outside_share order1_radius order2_radius lyapunov_exponent";
+    fate_bounded fate_unknown outside_share order1_radius order2_radius lyapunov_exponent mean_rank";
 
 /// Whether a word means something else where an algorithm's parameter could stand.
 pub(crate) fn is_reserved(key: &str) -> bool {
@@ -113,8 +117,9 @@ pub struct Experiment {
     /// Seeds the problems and the drawn settings.
     pub seed: u64,
     pub run_seed: u64,
-    /// In each cell.
+    /// In each cell, or the most in any.
     pub runs: u32,
+    pub adaptive: Adaptive,
     pub budget: Budget,
     pub stop_at_goal: bool,
     /// Whether a run that stops at the goal goes on unrecorded, so that its fate is known.
@@ -160,6 +165,11 @@ impl Experiment {
         }
         let bounds = bound::read_all(fields.items("bound"), &mut algorithms)?;
 
+        let adaptive = Adaptive::read(fields, kind)?;
+        if adaptive == Adaptive::Best {
+            adaptive::prepare_race(fields, &mut algorithms)?;
+        }
+
         let algorithm_labels = algorithms.iter().map(|entry| entry.label.as_str()).collect_vec();
         let problem_labels = problems.iter().map(ProblemEntry::label).collect_vec();
         let read = |node| Published::read(node, &algorithm_labels, &problem_labels, kind);
@@ -168,9 +178,11 @@ impl Experiment {
             seed,
             run_seed: fields.whole("run_seed", 0..=u64::MAX, seed)?,
             runs,
+            adaptive,
             budget,
             stop_at_goal: fields.flag("stop_at_goal", conventions.has_goal)?,
-            watch_fate: fields.flag("watch_fate", false)?,
+            // Fates have no bearing on a race, and watching would be most of its cost.
+            watch_fate: fields.flag("watch_fate", false)? && adaptive != Adaptive::Best,
             curves,
             published: entries(fields, "published")?.iter().map(read).try_collect()?,
             algorithms,
@@ -178,6 +190,16 @@ impl Experiment {
             problems,
             bounds,
         })
+    }
+
+    /// Every run's number is below this. A race's fresh runs follow its own.
+    pub fn run_numbers(&self) -> u32 {
+        if self.adaptive == Adaptive::Best { 2 * self.runs } else { self.runs }
+    }
+
+    /// Without those that a race adds, which come last.
+    pub fn given_algorithms(&self) -> &[AlgorithmEntry] {
+        &self.algorithms[..self.algorithms.partition_point(|entry| entry.defaults_of.is_none())]
     }
 
     /// Whether every run is followed to the end of its budget, so that its fate is known.
@@ -210,7 +232,7 @@ impl Attempt {
 fn read_for_theory(draft: &Draft, registry: &Registry) -> Result<Vec<AlgorithmEntry>> {
     let fields = draft.top().allow(&[TOP_KEYS, TABLES].concat())?;
     if ProblemKind::ALL.iter().any(|kind| !fields.items(kind.conventions().key).is_empty()) {
-        return Ok(Experiment::read(draft, registry)?.algorithms);
+        return Ok(Experiment::read(draft, registry)?.given_algorithms().to_vec());
     }
     let budget = read_budget(fields, ProblemKind::Landscape.conventions().iterations)?;
     let mut algorithms = read_without_problems(fields, registry, budget)?;

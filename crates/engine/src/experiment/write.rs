@@ -93,6 +93,15 @@ impl Lines {
         }
     }
 
+    pub fn into_toml(self) -> String {
+        let text = |line| match line {
+            Line::Table(name) => format!("\n[[{name}]]\n"),
+            Line::Defining(term) | Line::Other(term) => format!("{term}\n"),
+            Line::Unwritten(_) => String::new(),
+        };
+        self.lines.into_iter().map(text).collect()
+    }
+
     pub fn defining_terms(self) -> Vec<Term> {
         let defining = |line| match line {
             Line::Defining(term) | Line::Unwritten(term) => Some(term),
@@ -107,12 +116,7 @@ impl Experiment {
         let mut lines = self.lines();
         self.bounds.iter().for_each(|stated| bound::write(stated, &mut lines));
         self.published.iter().for_each(|table| table.write(&mut lines));
-        let text = |line| match line {
-            Line::Table(name) => format!("\n[[{name}]]\n"),
-            Line::Defining(term) | Line::Other(term) => format!("{term}\n"),
-            Line::Unwritten(_) => String::new(),
-        };
-        lines.lines.into_iter().map(text).collect()
+        lines.into_toml()
     }
 
     /// The lines of [`Self::to_toml`] that say which cells there are: not `runs`, `watch_fate`,
@@ -155,7 +159,9 @@ impl Experiment {
 
     fn lines(&self) -> Lines {
         let mut lines = self.head();
-        self.algorithms.iter().for_each(|entry| entry.write(&mut lines));
+        // It decides which runs there are, but no run depends on it.
+        self.adaptive.write(&mut lines);
+        self.given_algorithms().iter().for_each(|entry| entry.write(&mut lines));
         for problem in &self.problems {
             match problem {
                 ProblemEntry::Landscape(entry) => entry.write(&mut lines),

@@ -17,6 +17,7 @@ use tempfile::TempDir;
 
 use crate::plan::Cell;
 use crate::replay::Replayer;
+use crate::schedule::Schedule;
 use crate::store::{Run, resolve};
 use crate::text::slug;
 use crate::{Control, Error, Result};
@@ -118,9 +119,12 @@ fn export_cells(
     control: &Control,
 ) -> Result<u64> {
     let plan = &replayer.engine.plan;
-    let total = cells.len() as u64 * u64::from(plan.experiment.runs);
+    let schedule = Schedule::of(plan, Some(&replayer.folder), control)?;
+    let total =
+        cells.iter().flat_map(|&cell| schedule.numbers(cell)).map(|runs| runs.len() as u64).sum();
     let mut exported = 0;
-    let is_chosen = |run: &Run| cells.binary_search(&(run.cell as usize)).is_ok();
+    let is_chosen =
+        |run: &Run| cells.binary_search(&(run.cell as usize)).is_ok() && schedule.includes(run);
     replayer.folder.runs(control)?.filter_ok(is_chosen).process_results(
         |runs| -> Result<()> {
             for (id, runs) in &runs.chunk_by(|run| run.cell as usize) {

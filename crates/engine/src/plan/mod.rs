@@ -17,6 +17,7 @@ use crate::Result;
 use crate::experiment::{
     AlgorithmEntry, Budget, Experiment, Function, LandscapeEntry, MAX_ITERATIONS, limit_cells,
 };
+use crate::store::Run;
 use crate::text::count;
 
 /// Goes up with any change to any result. A folder of another is reported, but never added to.
@@ -99,8 +100,17 @@ impl Plan {
         self.blocks.last().map_or(0, |block| block.cells.end)
     }
 
+    /// With `runs` in each cell.
     pub fn run_count(&self) -> u64 {
         self.cell_count() as u64 * u64::from(self.experiment.runs)
+    }
+
+    /// Whether making a run again would give a fate that is asked for, and change nothing else.
+    pub(crate) fn would_learn_fate(&self, run: &Run) -> bool {
+        let landscape = || self.landscape(self.block_of(run.cell as usize).problem);
+        self.experiment.follows_every_run()
+            && run.lacks_fate()
+            && landscape().is_some_and(|entry| entry.function.is_reproducible())
     }
 
     pub fn block_of(&self, cell: usize) -> &Block {

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::atomic::{Unfinished, is_unfinished, resolve};
 use super::difference::difference;
 use super::{EXPERIMENT, FORMAT, Folder, MANIFEST, Manifest, write_file};
-use crate::experiment::{Data, ProblemEntry};
+use crate::experiment::{Adaptive, Data, ProblemEntry};
 use crate::plan::Plan;
 use crate::text::count;
 use crate::{Control, Error, Result, Switch};
@@ -92,6 +92,13 @@ impl Folder {
                 count(experiment.runs, "run")
             ));
         }
+        if let (Adaptive::Map { precision: was }, Adaptive::Map { precision }) =
+            (earlier.experiment.adaptive, &mut experiment.adaptive)
+            && was < *precision
+        {
+            *precision = was;
+            notes.push(format!("this folder is set to `precision = {was}`, and stays so"));
+        }
         if earlier.experiment.watch_fate && !experiment.watch_fate {
             experiment.watch_fate = true;
             notes.push("this folder is set to `watch_fate = true`, and stays so".into());
@@ -131,6 +138,9 @@ impl Folder {
         write_file(&self.path.join(MANIFEST), manifest.to_json())?;
         self.has_grown = true;
         let change = match plan.cell_count() - earlier.cell_count() {
+            0 if earlier.experiment.adaptive.name() != plan.experiment.adaptive.name() => {
+                "is no longer adaptive".into()
+            }
             0 => "takes this experiment's labels and order".into(),
             _ => format!(
                 "grows from {} to {}",

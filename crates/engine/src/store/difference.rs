@@ -5,13 +5,16 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use crate::Provenance;
-use crate::experiment::{AlgorithmEntry, BUDGETS, Term};
+use crate::experiment::{Adaptive, AlgorithmEntry, BUDGETS, Term};
 use crate::plan::{Cell, Plan};
 
 /// What `asked` lacks of `stored`. None if it has every cell.
 pub(super) fn difference(stored: &Plan, asked: &Plan) -> Option<String> {
     if stored.id == asked.id {
         return None;
+    }
+    if let Some(reason) = in_schedule(stored, asked) {
+        return Some(reason);
     }
     let kept: HashSet<u64> = asked.cell_keys().iter().copied().collect();
     let lost = stored.cell(stored.cell_keys().iter().position(|key| !kept.contains(key))?);
@@ -20,6 +23,16 @@ pub(super) fn difference(stored: &Plan, asked: &Plan) -> Option<String> {
         .or_else(|| in_problem(&lost, stored, asked))
         .unwrap_or_else(|| in_setting(&lost, stored, asked));
     Some(reason)
+}
+
+/// An adaptive map can be filled in. Any other change would leave stored runs out of the results.
+fn in_schedule(stored: &Plan, asked: &Plan) -> Option<String> {
+    let [was, is] = [stored, asked].map(|plan| plan.experiment.adaptive);
+    let fills_in = matches!((was, is), (Adaptive::Map { .. }, Adaptive::None));
+    let [was, is] = [was, is].map(Adaptive::name);
+    (was != is && !fills_in).then(|| {
+        format!("they have `adaptive = \"{was}\"`, and this one has `adaptive = \"{is}\"`")
+    })
 }
 
 fn in_kind(stored: &Plan, asked: &Plan) -> Option<String> {

@@ -10,6 +10,7 @@ use super::parquet_write::{Purpose, RunsWriter};
 use super::seal::{self, Seal};
 use super::{FORMAT, Folder, PARTS, PLOTS, RUNS, Run};
 use crate::plan::Plan;
+use crate::schedule::Schedule;
 use crate::{Control, Error, Result};
 
 /// The state in which [`Folder::gather`] left a folder.
@@ -45,7 +46,7 @@ impl Folder {
     }
 
     /// Gathers every stored run into `runs.parquet`, showing each to `visit`. If that completes the
-    /// plan, the parts go. None if another process got in the way: what `visit` saw is then out of
+    /// schedule, the parts go. None if another process got in the way: what `visit` saw is then out of
     /// date, and the caller begins again with the folder [reopened](Self::reopen).
     ///
     /// Even with no lock, a slow process cannot put back a file that lacks the runs of removed
@@ -54,6 +55,7 @@ impl Folder {
     pub fn gather(
         &self,
         plan: &Plan,
+        schedule: &Schedule,
         control: &Control,
         mut visit: impl FnMut(&Run),
     ) -> Result<Option<Gathered>> {
@@ -72,7 +74,7 @@ impl Folder {
             let mut writer = writer.transpose()?;
             for run in until_cancelled(runs, control) {
                 let run = run?;
-                planned += u64::from(run.run < plan.experiment.runs);
+                planned += u64::from(schedule.includes(&run));
                 visit(&run);
                 if let Some(writer) = &mut writer {
                     writer.push(run)?;
@@ -89,7 +91,7 @@ impl Folder {
         if self.has_grown_since_opened() {
             return Ok(None);
         }
-        let is_complete = planned == plan.run_count();
+        let is_complete = schedule.is_final() && planned == schedule.run_count();
         if is_complete {
             unfinished.remove_rivals();
         }

@@ -14,6 +14,8 @@ pub enum Measure {
     Failure,
     Accuracy,
     Features,
+    /// Where the runs of an adaptive map went.
+    Runs,
 }
 
 pub struct Words {
@@ -36,6 +38,7 @@ impl Measure {
             Self::Failure => ["failures", "Why runs failed", "commonest failure"],
             Self::Accuracy => ["accuracy", "Search accuracy", "mean search accuracy"],
             Self::Features => ["features", "Features chosen", "mean number of features"],
+            Self::Runs => ["runs", "Runs made", "runs in the cell"],
         };
         Words { name, title, label }
     }
@@ -54,6 +57,7 @@ impl Measure {
             }
             Self::Accuracy => cell.selections().mean_accuracy,
             Self::Features => cell.selections().mean_features(),
+            Self::Runs => cell.runs as f64,
         }
     }
 
@@ -70,7 +74,7 @@ impl Measure {
                 .map(|end| if end < 0.0 { 0.0 } else { end }),
             Self::Best => minima.best_quartiles,
             Self::Accuracy => mean_interval(value, cell.selections().sd_accuracy, cell.runs),
-            Self::Ert | Self::Failure | Self::Features => [f64::NAN, value, f64::NAN],
+            Self::Ert | Self::Failure | Self::Features | Self::Runs => [f64::NAN, value, f64::NAN],
         }
     }
 
@@ -79,7 +83,7 @@ impl Measure {
         match self {
             Self::Success | Self::Iterations | Self::Accuracy => Some("band: 95% interval"),
             Self::Best => Some("band: quartiles"),
-            Self::Ert | Self::Failure | Self::Features => None,
+            Self::Ert | Self::Failure | Self::Features | Self::Runs => None,
         }
     }
 
@@ -88,7 +92,7 @@ impl Measure {
         let label = self.words().label;
         match self {
             Self::Success => ColourScale::sequential(label).with_range(0.0, 1.0),
-            Self::Accuracy | Self::Features => ColourScale::sequential(label),
+            Self::Accuracy | Self::Features | Self::Runs => ColourScale::sequential(label),
             Self::Iterations | Self::Ert | Self::Best => {
                 ColourScale { log: !negative, ..ColourScale::reversed(label) }
             }

@@ -12,6 +12,7 @@ pub(crate) mod replay;
 pub(crate) mod scaling;
 pub(crate) mod selection;
 pub(crate) mod sheet;
+pub(crate) mod tuning;
 
 use analysis::Analysis;
 use chart::{Axis, Figure};
@@ -49,8 +50,8 @@ fn effort(analysis: &Analysis) -> String {
         Budget::Evaluations(evaluations) => count(evaluations, "evaluation"),
         Budget::EvaluationsPerDim(each) => count(each, "evaluation") + " a dimension",
     };
-    let partial = if analysis.missing_runs() > 0 { "PARTIAL: up to " } else { "" };
-    format!("{partial}{} a cell, {budget}", count(experiment.runs, "run"))
+    let partial = if analysis.missing_runs() > 0 { "PARTIAL: " } else { "" };
+    format!("{partial}{} a cell, {budget}", crate::status::runs_a_cell(analysis))
 }
 
 /// An axis on which these values of a parameter lie along a scale.

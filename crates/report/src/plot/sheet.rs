@@ -30,7 +30,7 @@ pub struct Factor {
 }
 
 impl Factor {
-    fn of(algorithm: &Algorithm, key: &'static str, values: &Values) -> Self {
+    pub fn of(algorithm: &Algorithm, key: &'static str, values: &Values) -> Self {
         let parameter = algorithm.parameter(key);
         Self {
             key,
@@ -78,6 +78,11 @@ impl Factor {
         } else {
             self.values.iter().filter_map(|value| value.number()).collect()
         }
+    }
+
+    pub fn coordinate(&self, value: Value) -> Option<f64> {
+        let position = || self.values.iter().position(|&own| own == value).map(|at| at as f64);
+        if self.is_categorical { position() } else { value.number() }
     }
 
     pub fn axis(&self) -> Axis {

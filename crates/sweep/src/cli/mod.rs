@@ -37,6 +37,8 @@ struct Cli {
 enum Command {
     /// Run an experiment, or go on with an unfinished one, and write its report
     Run(run::Run),
+    /// Race an experiment's settings, and confirm the one that is best on all its problems
+    Tune(run::Run),
     /// Print a built-in study, or a shipped rule, as a commented experiment file, to edit
     Init {
         /// The name of the study or the rule; `sweep list` shows them
@@ -91,6 +93,7 @@ impl Command {
     fn execute(self, program: &Path) -> Result<String> {
         match self {
             Self::Run(command) => command.execute(),
+            Self::Tune(command) => command.tune(),
             Self::Init { study } => {
                 studies::built_in(&study).map(|source| source.text).map_err(|fix| {
                     Error::input(format!("there is no study {study}, nor such a rule; {fix}"))

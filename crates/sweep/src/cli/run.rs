@@ -1,4 +1,4 @@
-//! `sweep run` and `sweep report`.
+//! `sweep run`, `sweep tune` and `sweep report`.
 
 use std::path::{Path, PathBuf};
 
@@ -7,8 +7,10 @@ use engine::text::count;
 
 use super::terminal::{Machine, abandon_on_signal, catch_signals, shell_word};
 use crate::analyse::Analysis;
+use crate::analyse::tuning::Tuning;
 use crate::execute::Shard;
-use crate::experiment::Description;
+use crate::experiment::{Adaptive, Description, Draft, Experiment};
+use crate::schedule::Schedule;
 use crate::store::{Folder, REPORT};
 use crate::{Control, Error, Job, Registry, Result, finish, studies};
 
@@ -25,13 +27,14 @@ pub struct ExperimentArgs {
 }
 
 impl ExperimentArgs {
-    pub fn job(&self, control: &Control) -> Result<Job> {
+    pub fn draft(&self) -> Result<Draft> {
         let mut draft = studies::find(&self.experiment)?.draft()?;
         draft.data.folder.clone_from(&self.data);
-        for assignment in &self.set {
-            draft = draft.assign(assignment)?;
-        }
-        Job::new(&draft, &Registry::default(), control)
+        self.set.iter().try_fold(draft, |draft, assignment| draft.assign(assignment))
+    }
+
+    pub fn job(&self, control: &Control) -> Result<Job> {
+        Job::new(&self.draft()?, &Registry::default(), control)
     }
 }
 
@@ -48,24 +51,76 @@ pub struct Run {
     /// Make only share I of N, counted from 0; `sweep report` then gathers the shares
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Give the cells, the runs and the CPU time, from a small sample, and write nothing
+    #[arg(long, conflicts_with = "shard")]
+    dry_run: bool,
+    /// Print JSON: of --dry-run, or of the answer of `sweep tune`
+    #[arg(long, conflicts_with = "shard")]
+    json: bool,
     #[command(flatten)]
     machine: Machine,
 }
 
 impl Run {
     pub fn execute(self) -> Result<String> {
-        let control = self.machine.control()?;
-        let job = self.experiment.job(&control)?;
-        let (folder, made) = compute(job, self.out, self.shard, &control)?;
-        match self.shard {
-            Some(shard) => Ok(format!(
-                "Shard {shard} is complete, with {}. When all are, gather them: sweep report {}",
-                count(made, "new run"),
-                shell_word(&folder.path().to_string_lossy())
-            )),
-            None => conclude(&folder, !self.no_report, &control).map(|(_, text)| text),
-        }
+        let draft = self.experiment.draft()?;
+        self.carry_out(&draft)
     }
+
+    pub fn tune(self) -> Result<String> {
+        let draft = self.experiment.draft()?.change("adaptive", Adaptive::Best.name());
+        self.carry_out(&draft)
+    }
+
+    fn carry_out(self, draft: &Draft) -> Result<String> {
+        let control = self.machine.control()?;
+        let job = Job::new(draft, &Registry::default(), &control)?;
+        let Experiment { name, adaptive, .. } = &job.engine.plan.experiment;
+        let (name, adaptive) = (name.clone(), *adaptive);
+        if self.dry_run {
+            let out = self.out.unwrap_or_else(|| job.default_folder());
+            let forecast = job.forecast(Some(&out), &control)?;
+            return Ok(match self.json {
+                true => format!("{:#}", forecast.to_json()),
+                false => report::forecast::text(&name, &forecast, control.threads()),
+            });
+        }
+        if self.json && adaptive != Adaptive::Best {
+            return Err(Error::input(
+                "--json is for --dry-run and for `sweep tune`; remove it, and read cells.csv",
+            ));
+        }
+        let (folder, made) = compute(job, self.out, self.shard, &control)?;
+        if let Some(shard) = self.shard {
+            return after_a_shard(shard, made, &folder, &control);
+        }
+        let (analysis, text) = conclude(&folder, !self.no_report, &control)?;
+        let Some(tuning) = self.json.then(|| Tuning::of(&analysis)).flatten() else {
+            return Ok(text);
+        };
+        let mut answer = tuning.to_json(&analysis);
+        answer["results"] = folder.path().to_string_lossy().into();
+        Ok(format!("{answer:#}"))
+    }
+}
+
+fn after_a_shard(shard: Shard, made: u64, folder: &Folder, control: &Control) -> Result<String> {
+    let made = count(made, "new run");
+    let gather =
+        format!("gather them: sweep report {}", shell_word(&folder.path().to_string_lossy()));
+    let schedule = Schedule::of(&folder.plan()?, Some(folder), control)?;
+    Ok(match schedule.rounds() {
+        None => format!("Shard {shard} is complete, with {made}. When all are, {gather}"),
+        Some(rounds) if rounds.missing() == 0 => {
+            format!("Shard {shard} made {made}, and every round is complete; {gather}")
+        }
+        Some(rounds) => format!(
+            "Shard {shard} made {made}, and round {} lacks {}. A shard makes its share of one round; \
+             run them all in turn, until one says that every round is complete.",
+            rounds.latest().number,
+            count(rounds.missing(), "run"),
+        ),
+    })
 }
 
 #[derive(Args)]

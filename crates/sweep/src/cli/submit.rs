@@ -49,26 +49,31 @@ impl Submit {
             Some(job.claim(&self.out, &control)?)
         };
         let plan = &job.engine.plan;
-        let find_unfinished = || -> Result<_> {
-            Ok(Wanted::next(plan, folder.as_ref(), &control)?.unfinished_shards(self.shards))
-        };
+        let find_wanted = || Wanted::next(plan, folder.as_ref(), &control);
         let is_reported = || match &folder {
             Some(folder) if folder.id() == plan.id => folder.is_up_to_date(REPORT),
             _ => Ok(false),
         };
-        let unfinished = find_unfinished()?;
+        let wanted = find_wanted()?;
+        let unfinished = wanted.unfinished_shards(self.shards);
+        let later_rounds = wanted.schedule().rounds().map_or(0, |rounds| rounds.latest().later);
         let report = self.out.join(REPORT).display().to_string();
         if unfinished.is_empty() && is_reported()? {
             return Ok(format!("Nothing to submit: every run is there, and so is {report}"));
         }
         let limits = if self.dry_run { ClusterLimits::DEFAULT } else { ClusterLimits::ask() };
-        self.check_job_count(unfinished.len(), limits, &control)?;
+        self.check_job_count(
+            unfinished.len() + later_rounds * self.shards as usize,
+            limits,
+            &control,
+        )?;
         let submission = Submission {
             name: slug(&plan.experiment.name),
             program: &program,
             folder: &path,
             shards: self.shards,
             unfinished: &unfinished,
+            later_rounds,
             array_size: limits.array_size,
             at_once: self.at_once,
             arguments: &arguments,
@@ -82,8 +87,8 @@ impl Submit {
         std::fs::create_dir_all(&logs).map_err(|error| Error::writing(&logs, &error))?;
         let receipt = submission.submit()?;
         if !arguments.wait {
-            Ok(self.announce(&receipt, unfinished.len()))
-        } else if find_unfinished()?.is_empty() && is_reported()? {
+            Ok(self.announce(&receipt, unfinished.len(), later_rounds))
+        } else if find_wanted()?.iter().next().is_none() && is_reported()? {
             Ok(format!("Results: {}\nReport:  {report}", self.out.display()))
         } else {
             Err(Error::Failure(format!(
@@ -116,9 +121,21 @@ impl Submit {
         )))
     }
 
-    fn announce(&self, Receipt { arrays, report }: &Receipt, unfinished: usize) -> String {
+    fn announce(
+        &self,
+        Receipt { arrays, report }: &Receipt,
+        unfinished: usize,
+        later_rounds: usize,
+    ) -> String {
         let shards = if arrays.is_empty() {
             "Every run is there already.".into()
+        } else if later_rounds > 0 {
+            format!(
+                "Queued {} for each of up to {} rounds, as jobs {}.",
+                count(self.shards, "shard"),
+                later_rounds + 1,
+                arrays.join(", ")
+            )
         } else {
             format!(
                 "Queued {unfinished} of {} as job {}.",

@@ -1,15 +1,17 @@
 //! Threads, signals and the progress bar.
 
+use std::fmt;
 use std::io::Write;
-use std::sync::OnceLock;
+use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use lanes::SimdChoice;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use crate::schedule::Round;
 use crate::{Control, Error, Listener, Result};
 
 #[derive(Args)]
@@ -84,24 +86,34 @@ pub fn tell(message: &str) {
 /// indicatif draws nothing where stderr is no terminal.
 #[derive(Default)]
 struct Terminal {
-    bar: OnceLock<ProgressBar>,
+    progress: Mutex<Progress>,
+}
+
+#[derive(Default)]
+struct Progress {
+    bar: Option<ProgressBar>,
+    round: Option<Round>,
 }
 
 impl Listener for Terminal {
     fn notice(&self, message: &str) {
-        self.bar.get().inspect(|bar| bar.finish_and_clear());
+        self.progress
+            .lock()
+            .expect("no holder panics")
+            .bar
+            .as_ref()
+            .inspect(|bar| bar.finish_and_clear());
         tell(&format!("note: {message}"));
     }
 
+    fn round(&self, round: Round) {
+        *self.progress.lock().expect("no holder panics") =
+            Progress { bar: None, round: Some(round) };
+    }
+
     fn progress(&self, done: u64, total: u64) {
-        let bar = self.bar.get_or_init(|| {
-            let style = ProgressStyle::with_template(
-                "{wide_bar} {percent:>3}%  {elapsed} so far, {eta} left ",
-            );
-            ProgressBar::new(total)
-                .with_style(style.expect("a valid template"))
-                .with_finish(ProgressFinish::AndClear)
-        });
+        let Progress { bar, round } = &mut *self.progress.lock().expect("no holder panics");
+        let bar = bar.get_or_insert_with(|| new_bar(total, *round));
         if done >= total {
             bar.finish_and_clear();
         } else if done == bar.position() {
@@ -110,6 +122,28 @@ impl Listener for Terminal {
             bar.set_position(done);
         }
     }
+}
+
+fn new_bar(total: u64, round: Option<Round>) -> ProgressBar {
+    // Runs are made in a scattered order, so all the time so far is a better guide than the latest.
+    let left = |state: &ProgressState, out: &mut dyn fmt::Write| {
+        let share = f64::from(state.fraction());
+        let _ = match Duration::try_from_secs_f64(
+            state.elapsed().as_secs_f64() * (1.0 - share) / share,
+        ) {
+            Ok(left) => write!(out, "{:#}", HumanDuration(left)),
+            Err(_) => out.write_str("?"),
+        };
+    };
+    let style = ProgressStyle::with_template(
+        "{prefix}{wide_bar} {percent:>3}%  {elapsed} so far, {left} left ",
+    );
+    let round = round
+        .map(|Round { number, later }| format!("round {number} of at most {} ", number + later));
+    ProgressBar::new(total)
+        .with_style(style.expect("a valid template").with_key("left", left))
+        .with_prefix(round.unwrap_or_default())
+        .with_finish(ProgressFinish::AndClear)
 }
 
 /// A path or argument as it must be typed in a shell.

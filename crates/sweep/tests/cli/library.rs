@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use sweep::execute::Shard;
 use sweep::landscape::{Landscape, Request};
 use sweep::prelude::*;
+use sweep::schedule::Schedule;
 use sweep::store::Folder;
 use sweep::{Error, Listener, Nature, Origin, finish};
 
@@ -166,7 +167,10 @@ fn complete(folder: &Folder) {
     let control = Control::new(Some(1)).unwrap();
     let job = small_job(&control);
     job.run_into(folder, None, &control).unwrap();
-    folder.gather(&job.engine.plan, &control, |_| {}).unwrap().unwrap();
+    folder
+        .gather(&job.engine.plan, &Schedule::of_runs(&job.engine.plan, &[]), &control, |_| {})
+        .unwrap()
+        .unwrap();
 }
 
 /// Completes the folder when it first hears a notice.
@@ -191,7 +195,10 @@ fn without_locks_a_slow_report_does_not_undo_a_later_one() {
     // Overtaken after it has gathered the runs.
     let folder = job.claim(&sandbox.path("late"), &control).unwrap();
     job.run_into(&folder, half, &control).unwrap();
-    let gathered = folder.gather(&job.engine.plan, &control, |_| {}).unwrap().unwrap();
+    let gathered = folder
+        .gather(&job.engine.plan, &Schedule::of_runs(&job.engine.plan, &[]), &control, |_| {})
+        .unwrap()
+        .unwrap();
     assert!(!folder.is_overtaken(&job.engine.plan, &gathered).unwrap());
     complete(&folder);
     assert!(folder.is_overtaken(&job.engine.plan, &gathered).unwrap());

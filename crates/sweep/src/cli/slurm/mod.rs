@@ -28,6 +28,8 @@ pub struct Submission<'a> {
     pub shards: u32,
     /// The indices of the shards to run, in order.
     pub unfinished: &'a [u32],
+    /// The rounds that can follow theirs, each of which is an array of all the shards.
+    pub later_rounds: usize,
     /// Every task's index is less than this.
     pub array_size: u32,
     /// The most tasks of an array that run at a time.
@@ -62,16 +64,26 @@ impl Submission<'_> {
             batch.arguments.extend(queued.first().and_then(Queued::cluster_option));
             sbatch(&batch.arguments, &batch.script)
         };
-        for array in self.arrays() {
-            queued.push(send(array, queued)?);
+        let mut awaited = Vec::new();
+        for shards in self.rounds() {
+            let first = queued.len();
+            for array in self.arrays(&shards, &awaited) {
+                queued.push(send(array, queued)?);
+            }
+            awaited = queued[first..].iter().map(|job| job.id.clone()).collect();
         }
-        send(self.report(queued.iter().map(|job| job.id.clone()).collect()), queued)
+        send(self.report(&awaited), queued)
     }
 
     /// Each script, with the command that would submit it.
     pub fn describe(&self) -> String {
-        let arrays = self.arrays();
-        let report = self.report((1..=arrays.len()).map(|at| format!("ARRAY{at}")).collect());
+        let (mut arrays, mut awaited) = (Vec::new(), Vec::new());
+        for shards in self.rounds() {
+            let first = arrays.len();
+            arrays.extend(self.arrays(&shards, &awaited));
+            awaited = (first + 1..=arrays.len()).map(|at| format!("ARRAY{at}")).collect();
+        }
+        let report = self.report(&awaited);
         let describe = |Batch { arguments, script }| {
             let words = arguments.iter().map(|word: &String| shell_word(word)).join(" ");
             format!("sbatch {words} <<'END'\n{script}END\n")
@@ -79,11 +91,18 @@ impl Submission<'_> {
         arrays.into_iter().chain([report]).map(describe).join("\n")
     }
 
-    fn arrays(&self) -> Vec<Batch> {
+    /// The shards of each. A task makes its share of whichever round is unfinished, so one that
+    /// finds nothing left ends at once, and one after a failed task makes up for it.
+    fn rounds(&self) -> impl Iterator<Item = Vec<u32>> {
+        let later = std::iter::repeat_n((0..self.shards).collect(), self.later_rounds);
+        [self.unfinished.to_vec()].into_iter().chain(later)
+    }
+
+    fn arrays(&self, shards: &[u32], awaited: &[String]) -> Vec<Batch> {
         let size = self.array_size;
         let limit = self.at_once.map(|most| format!("%{most}")).unwrap_or_default();
         let mut arrays = Vec::new();
-        for shards in self.unfinished.chunk_by(|a, b| a / size == b / size) {
+        for shards in shards.chunk_by(|a, b| a / size == b / size) {
             let first = shards[0] / size * size;
             let command = format!(
                 "run {} --out {} --shard \"$(({first} + SLURM_ARRAY_TASK_ID))/{}\"",
@@ -92,7 +111,8 @@ impl Submission<'_> {
                 self.shards
             );
             for tasks in task_lists(&shards.iter().map(|shard| shard - first).collect_vec()) {
-                let array = vec![format!("--array={tasks}{limit}")];
+                let array =
+                    [format!("--array={tasks}{limit}")].into_iter().chain(after(awaited)).collect();
                 arrays.push(self.batch("shards", "%A_%a", &command, array));
             }
         }
@@ -100,12 +120,10 @@ impl Submission<'_> {
     }
 
     /// It runs however the arrays end, as a partial report says what is missing.
-    fn report(&self, arrays: Vec<String>) -> Batch {
-        let after =
-            (!arrays.is_empty()).then(|| format!("--dependency=afterany:{}", arrays.join(":")));
+    fn report(&self, awaited: &[String]) -> Batch {
         let wait = self.arguments.wait.then(|| "--wait".into());
         let command = format!("report {}", shell_word(self.folder));
-        self.batch("report", "%j", &command, after.into_iter().chain(wait).collect())
+        self.batch("report", "%j", &command, after(awaited).into_iter().chain(wait).collect())
     }
 
     /// Later arguments win, so the user's override the defaults, but not `required`.
@@ -134,6 +152,10 @@ impl Submission<'_> {
             format!("{}/{LOGS}/{role}-{number}.log", self.folder.replace('%', "%%"))
         }
     }
+}
+
+fn after(jobs: &[String]) -> Option<String> {
+    (!jobs.is_empty()).then(|| format!("--dependency=afterany:{}", jobs.join(":")))
 }
 
 /// Such as "0-3,7", from numbers in order; several, if one would be too long.
