@@ -9,8 +9,6 @@ import json
 import platform
 import random
 import re
-import resource
-import subprocess
 import sys
 import tempfile
 import time
@@ -19,6 +17,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
+
+from fewer_runs import FewerRuns
+from measuring import cpu_seconds, figure, table
 
 ROOT = Path(__file__).resolve().parent.parent
 PEERS = ROOT / "benchmarks" / "peers"
@@ -63,6 +64,9 @@ GRID = "omega={from=-1,to=1,steps=11}\nphi={from=0.1,to=4,steps=10}"
 PSO = "name='pso'"
 PSO_AS_A_RULE = "rule='v = omega*v + c1*rand()*(p - x) + c2*rand()*(g - x); x = x + v'"
 BASELINE_DIMS = (10, 40)
+# Those of the study bound-full.
+MAP_STEPS = (41, 40)
+MAP_RUNS = 100
 
 Timer = Callable[[], float]
 
@@ -98,13 +102,6 @@ class Contest:
 
     def speed_ups(self) -> list[float]:
         return [theirs / ours for theirs, ours in self.cases.values()]
-
-
-def cpu_seconds(command: Sequence[str | Path]) -> tuple[float, str]:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, output
 
 
 def peer(script: str, key: str, *arguments: object) -> float:
@@ -200,6 +197,20 @@ class Race:
             }
             return Contest("a whole grid", rival, "s", cases)
 
+        def adaptive_grids(rival: str) -> Contest:
+            """The rival's cost is in proportion to its runs, so it makes few and is scaled up."""
+
+            def theirs(name: str) -> float:
+                size = ["--grid", *MAP_STEPS, "--runs", 1]
+                return MAP_RUNS * peer("time_peer.py", "cpu_seconds", rival, name, *size)
+
+            def ours(name: str) -> float:
+                changes = [f"landscape={name}", "adaptive=map", "watch_fate=false"]
+                return FewerRuns(self.binaries / "sweep").run("bound-full", *changes).seconds
+
+            cases = {name: self.least(partial(theirs, name), partial(ours, name)) for name in DIMS}
+            return Contest("a map to ±0.1", rival, "s", cases)
+
         def updates(
             work: str, algorithm: str, rival: str, runs: int, names: Sequence[str]
         ) -> Contest:
@@ -209,6 +220,7 @@ class Race:
             return Contest(work, rival, "ns", cases)
 
         contests = [
+            adaptive_grids("numba-simd"),
             grids("numba-simd"),
             updates("one PSO update", "pso", "numba-simd", 100, list(DIMS)),
             updates("one PSO update", "pso", "numba", 30, list(DIMS)),
@@ -282,15 +294,6 @@ class Race:
         return (
             f"On a grid, two threads are {one / two:.2f} times as fast as one, by the wall clock."
         )
-
-
-def figure(value: float) -> str:
-    return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
-
-
-def table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    lines = [head, ["---"] * len(head), *rows]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def headline(contests: Sequence[Contest]) -> str:
@@ -374,6 +377,8 @@ def main() -> None:
     arguments = parser.parse_args()
     race = Race(arguments.binaries, arguments.rounds)
     contests = race.contests(arguments.data)
+    fewer = FewerRuns(arguments.binaries / "sweep")
+    whole_map = fewer.run("bound-full", verdict=True)
     sections = {
         "race": f"{headline(contests)}\n\nCPU time on one thread of: {machine()}.",
         "details": details(contests),
@@ -381,6 +386,9 @@ def main() -> None:
         "sizes": race.sizes(),
         "formulas": race.formulas(),
         "threads": race.threads(),
+        "adaptive": fewer.maps(whole_map),
+        "tuning": fewer.tuning(),
+        "forecasts": fewer.forecasts(whole_map),
     }
     print(*sections.values(), sep="\n\n")
     draw(contests, ROOT / "plots" / "speed.png")

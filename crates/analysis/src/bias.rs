@@ -5,6 +5,7 @@
 //! their geometric mean. After Kudela (2023), a ratio above 10 is a bias.
 
 use engine::experiment::Form;
+use engine::plan::Plan;
 use itertools::Itertools;
 
 use crate::rows::{Field, Row};
@@ -14,6 +15,8 @@ use crate::{Analysis, FEW_CELLS, row};
 /// Smaller errors count as this.
 pub const LEAST_ERROR: f64 = 1e-8;
 pub const BIASED_ABOVE: f64 = 10.0;
+/// An optimum within this share of the domain's width from a point lies at that point.
+const NEAR: f64 = 0.1;
 
 #[derive(Clone, Debug)]
 pub struct Bias {
@@ -27,6 +30,8 @@ pub struct Bias {
     pub is_floored_at_goal: bool,
     /// Whether some landscape has a single shift for all its runs.
     pub has_one_shift: bool,
+    /// The problems that are [no test](Blindness::OffCentre). They are pooled only if all are such.
+    pub off_centre: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -46,29 +51,60 @@ pub struct OnLandscape {
     pub ratio: Ratio,
 }
 
-/// The shifted error over the other, between the ends of its 95% interval.
 #[derive(Clone, Copy, Debug)]
-pub struct Ratio(pub [f64; 3]);
+pub struct Ratio {
+    /// The shifted error over the other, between the ends of its 95% interval.
+    pub estimate: [f64; 3],
+    /// Why a small one would clear nothing.
+    pub blindness: Option<Blindness>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blindness {
+    /// The optimum is far from the centre and the origin even without a shift.
+    OffCentre,
+    /// Every run got to the floor, with a shift and without.
+    Solved,
+}
+
+/// An algorithm's runs on a pair of twins.
+struct Logs<'a> {
+    twins: &'a Twins,
+    /// The logarithms of the errors, as it is and shifted.
+    errors: [Vec<f64>; 2],
+}
+
+impl Logs<'_> {
+    fn blindness(&self) -> Option<Blindness> {
+        let is_solved = self.errors.iter().flatten().all(|&error| error <= self.twins.floor.ln());
+        if self.twins.is_centred {
+            is_solved.then_some(Blindness::Solved)
+        } else {
+            Some(Blindness::OffCentre)
+        }
+    }
+}
 
 impl Ratio {
-    /// From the logarithms of the errors on each landscape, as it is and shifted.
-    fn of(logs: &[&[Vec<f64>; 2]]) -> Self {
+    fn of(logs: &[&Logs<'_>]) -> Self {
         let weighted = |logs: &Vec<f64>, weight: f64| logs.iter().map(|log| weight * log).collect();
         let weight = 1.0 / logs.len() as f64;
-        let terms = logs
-            .iter()
-            .flat_map(|[plain, shifted]| [weighted(plain, -weight), weighted(shifted, weight)]);
-        Self(sum_of_means(&terms.collect_vec()).map(f64::exp))
+        let terms = logs.iter().flat_map(|Logs { errors: [plain, shifted], .. }| {
+            [weighted(plain, -weight), weighted(shifted, weight)]
+        });
+        let blindness = logs.iter().map(|logs| logs.blindness()).reduce(Option::and).flatten();
+        Self { estimate: sum_of_means(&terms.collect_vec()).map(f64::exp), blindness }
     }
 
-    /// None unless the whole interval is on one side.
+    /// None unless the whole interval is on one side, and could have been on the other.
     pub fn is_biased(self) -> Option<bool> {
-        let [low, _, high] = self.0;
-        (low > BIASED_ABOVE || high <= BIASED_ABOVE).then_some(low > BIASED_ABOVE)
+        let [low, _, high] = self.estimate;
+        let is_decided = low > BIASED_ABOVE || high <= BIASED_ABOVE;
+        (is_decided && self.blindness.is_none()).then_some(low > BIASED_ABOVE)
     }
 
     fn columns(self) -> Row {
-        let [low, ratio, high] = self.0;
+        let [low, ratio, high] = self.estimate;
         let biased = self.is_biased().map_or("unknown", |is| if is { "yes" } else { "no" });
         row!["ratio" => ratio, "ratio_low" => low, "ratio_high" => high, "biased" => biased]
     }
@@ -79,6 +115,7 @@ struct Twins {
     problems: [usize; 2],
     least: f64,
     is_least_known: bool,
+    is_centred: bool,
     floor: f64,
 }
 
@@ -119,11 +156,17 @@ impl Twins {
         let goals = problems.iter().filter(|_| plan.experiment.stop_at_goal);
         let floor =
             goals.map(|&problem| plan.problems[problem].goal - least).fold(LEAST_ERROR, f64::max);
-        Self { problems, least, is_least_known: known.is_some(), floor }
+        Self {
+            problems,
+            least,
+            is_least_known: known.is_some(),
+            is_centred: is_centred(problems[0], plan),
+            floor,
+        }
     }
 
     /// The logarithms of a setting's errors on each. None unless it has runs on both.
-    fn logs(&self, algorithm: usize, setting: usize, analysis: &Analysis) -> Option<[Vec<f64>; 2]> {
+    fn logs(&self, algorithm: usize, setting: usize, analysis: &Analysis) -> Option<Logs<'_>> {
         let logs = |problem: usize| {
             let block =
                 analysis.plan.blocks_on(problem).find(|block| block.algorithm == algorithm)?;
@@ -132,8 +175,18 @@ impl Twins {
                 runs.iter().map(|run| (run.best - self.least).max(self.floor).min(f64::MAX));
             (!runs.is_empty()).then(|| errors.map(f64::ln).collect())
         };
-        Some([logs(self.problems[0])?, logs(self.problems[1])?])
+        Some(Logs { twins: self, errors: [logs(self.problems[0])?, logs(self.problems[1])?] })
     }
+}
+
+/// Whether a problem's optimum lies at the centre of its domain, or at the origin.
+fn is_centred(problem: usize, plan: &Plan) -> bool {
+    plan.landscape(problem).filter(|entry| entry.function.bbob().is_none()).is_some_and(|entry| {
+        let [low, high] = entry.domain;
+        let lies_at =
+            |point: f64| entry.optimum.iter().all(|own| (own - point).abs() <= NEAR * (high - low));
+        lies_at(low.midpoint(high)) || lies_at(0.0)
+    })
 }
 
 impl Bias {
@@ -157,12 +210,17 @@ impl Bias {
         };
         Some(Self {
             algorithms: tested
-                .sorted_by(|a, b| b.overall.0[1].total_cmp(&a.overall.0[1]))
+                .sorted_by(|a, b| b.overall.estimate[1].total_cmp(&a.overall.estimate[1]))
                 .collect(),
             left_out: many.iter().map(|&(at, _)| at).collect(),
             has_unknown_optimum: twins.iter().any(|twins| !twins.is_least_known),
             is_floored_at_goal: twins.iter().any(|twins| twins.floor > LEAST_ERROR),
             has_one_shift: twins.iter().any(has_one_shift),
+            off_centre: twins
+                .iter()
+                .filter(|twins| !twins.is_centred)
+                .map(|twins| twins.problems[0])
+                .collect(),
         })
     }
 
@@ -189,13 +247,12 @@ impl Bias {
 
 impl Tested {
     fn of(algorithm: usize, setting: usize, twins: &[Twins], analysis: &Analysis) -> Option<Self> {
-        let logs = twins
-            .iter()
-            .filter_map(|twins| Some((twins, twins.logs(algorithm, setting, analysis)?)));
-        let logs = logs.collect_vec();
-        let on_landscape = |(twins, logs): &(&Twins, [Vec<f64>; 2])| OnLandscape {
-            problem: twins.problems[0],
+        let logs =
+            twins.iter().filter_map(|twins| twins.logs(algorithm, setting, analysis)).collect_vec();
+        let on_landscape = |logs: &Logs<'_>| OnLandscape {
+            problem: logs.twins.problems[0],
             errors: logs
+                .errors
                 .each_ref()
                 .map(|logs| (logs.iter().sum::<f64>() / logs.len() as f64).exp()),
             ratio: Ratio::of(&[logs]),
@@ -203,7 +260,7 @@ impl Tested {
         let first = analysis.plan.blocks_of(algorithm).first().filter(|_| !logs.is_empty())?;
         Some(Self {
             algorithm: analysis.plan.cell(first.cells.start + setting).title(),
-            overall: Ratio::of(&logs.iter().map(|(_, logs)| logs).collect_vec()),
+            overall: Ratio::of(&logs.iter().max_set_by_key(|logs| logs.twins.is_centred)),
             landscapes: logs.iter().map(on_landscape).collect(),
         })
     }

@@ -37,6 +37,8 @@ pub struct EcdfSheet {
     pub dims: usize,
     /// The largest of any cell. It is one of `evaluations`.
     pub budget: u64,
+    /// Whether some cell had far less.
+    pub has_unequal_budgets: bool,
     pub evaluations: Vec<u64>,
     pub curves: Vec<Curve>,
 }
@@ -48,6 +50,8 @@ pub struct Curve {
     /// None for all the functions.
     pub group: Option<Group>,
     pub functions: usize,
+    /// The share that its own runs reached, with no restart.
+    pub reached: f64,
     /// At each of the sheet's evaluations.
     pub shares: Vec<f64>,
 }
@@ -105,7 +109,8 @@ impl Ecdf {
 impl EcdfSheet {
     fn of(dims: usize, cells: &[usize], analysis: &Analysis) -> Self {
         let plan = &analysis.plan;
-        let budget = cells.iter().map(|&id| analysis.budget(id)).max().unwrap_or(1);
+        let (least, budget) =
+            cells.iter().map(|&id| analysis.budget(id)).minmax().into_option().unwrap_or((1, 1));
         let growing = (0..).map(|step| {
             (dims as f64 * 10f64.powf(f64::from(step) / POINTS_A_DECADE)).round() as u64
         });
@@ -133,21 +138,24 @@ impl EcdfSheet {
                 let mean = |point: usize| {
                     pooled.iter().map(|&&at| of_cells[at][point]).sum::<f64>() / pooled.len() as f64
                 };
+                let reached = |at: usize| {
+                    let runs = analysis.cells[cells[at]].minima().hits();
+                    runs.iter().map(|run| run.times.len()).sum::<usize>() as f64
+                        / (runs.len() * bbob::TARGETS.len()) as f64
+                };
                 if !pooled.is_empty() {
                     curves.push(Curve {
                         algorithm: plan.cell(cells[own[0]]).title(),
                         group,
                         functions: pooled.len(),
+                        reached: pooled.iter().map(|&&at| reached(at)).sum::<f64>()
+                            / pooled.len() as f64,
                         shares: (0..evaluations.len()).map(mean).collect(),
                     });
                 }
             }
         }
-        Self { dims, budget, evaluations, curves }
-    }
-
-    pub fn share_within_budget(&self, curve: &Curve) -> f64 {
-        curve.shares[self.evaluations.partition_point(|&count| count < self.budget)]
+        Self { dims, budget, has_unequal_budgets: 10 * least < 9 * budget, evaluations, curves }
     }
 }
 

@@ -133,7 +133,12 @@ impl Evidence {
         let sites: Vec<Site> = grid.into_par_iter().map(site).collect::<Result<_>>()?;
         let options =
             variant.options.iter().map(|(parameter, value)| format!("{} = {value}", parameter.key));
-        let label = [entry.label.clone()].into_iter().chain(options).join(", ");
+        let held = entry
+            .swept()
+            .filter(|(key, _)| entry.algorithm.bears_on_stability(key) && !keys.contains(key));
+        let held =
+            held.filter_map(|(key, values)| Some(format!("{key} = {}", values.listed().first()?)));
+        let label = [entry.label.clone()].into_iter().chain(held).chain(options).join(", ");
         let says_anything = sites.iter().any(|site| site.radii.are_informative());
         Ok(says_anything.then_some(Self { label, plane, axes, sites }))
     }

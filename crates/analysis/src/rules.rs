@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use stability::Effort;
 
 use crate::Analysis;
-use crate::theory::{Silence, Theory};
+use crate::theory::{Silence, Theory, gives_nan};
 
 /// Each costs a simulation, and a longer table would not be read.
 const MOST_ENTRIES: usize = 60;
@@ -27,6 +27,9 @@ pub struct SweptRule {
     /// How many of them the theory is silent on, for each reason.
     pub silent: Vec<(Silence, usize)>,
     pub changes_in_time: bool,
+    pub depends_on_the_problem: bool,
+    /// How many of the settings give NaN.
+    pub undefined: usize,
     /// False if any setting that was tried depends on it.
     pub ignores_origin: bool,
 }
@@ -56,6 +59,11 @@ impl Rules {
                 settings,
                 silent: silences.iter().flatten().unique().map(|why| (*why, counts[why])).collect(),
                 changes_in_time: model.changes_in_time(),
+                depends_on_the_problem: model.depends_on_the_problem(),
+                undefined: (0..settings)
+                    .into_par_iter()
+                    .filter(|&at| gives_nan(&entry.setting(at)))
+                    .count(),
                 ignores_origin: tried.map(point).all(|at| model.ignores_origin(&at) == Some(true)),
             });
         }

@@ -30,6 +30,8 @@ pub struct Theory {
     pub measured: Option<Estimate>,
     /// How the entry's options depart from what the theory assumes.
     pub caveats: Vec<&'static str>,
+    pub gives_nan: bool,
+    pub depends_on_the_problem: bool,
 }
 
 /// How the frozen member grows at one stage of a run.
@@ -70,6 +72,12 @@ pub struct Question {
     pub progress: Option<f64>,
     /// Whether to simulate the mean-square growth too.
     pub measure: bool,
+}
+
+pub(crate) fn gives_nan(setting: &swarm_core::Setting) -> bool {
+    setting
+        .build()
+        .is_ok_and(|optimiser| optimiser.restraint() == Some(swarm_core::Restraint::Undefined))
 }
 
 impl Silence {
@@ -145,6 +153,7 @@ impl Theory {
         Ok(Self {
             label: Some(label.clone()),
             caveats: setting.caveats(),
+            gives_nan: gives_nan(&setting),
             ..Self::at(model, &setting.model_point(), progress, measure)
         })
     }
@@ -171,6 +180,8 @@ impl Theory {
             ignores_origin: chosen.ignores_origin(at),
             measured: measure.then(|| chosen.measure(at, Effort::Precise, Seed(1))),
             caveats: Vec::new(),
+            gives_nan: false,
+            depends_on_the_problem: chosen.depends_on_the_problem(),
         }
     }
 

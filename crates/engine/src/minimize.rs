@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU64;
 
 use landscape::Domain;
 use lanes::Seed;
-use swarm_core::Record;
+use swarm_core::{Record, Restraint};
 
 use crate::execute::{Context, Objective};
 use crate::experiment::{Attempt, Budget, Draft, MAX_DIMS};
@@ -32,6 +32,11 @@ pub fn minimize(
     }
     let setting = algorithm.only_setting()?;
     let optimiser = setting.build().map_err(Error::input)?;
+    if optimiser.restraint() == Some(Restraint::Undefined) {
+        let message =
+            "the rule gives NaN; look for a root, power or logarithm of a negative number";
+        return Err(Error::input(message).about("rule"));
+    }
     let dims = domain.dims();
     let most = MAX_DIMS.min(setting.algorithm.most_dims);
     if dims > most {

@@ -14,7 +14,18 @@ if TYPE_CHECKING:
 
 __version__ = VERSION
 # Without FeatureSelector, so that `import *` needs no scikit-learn.
-__all__ = ["OptimizeResult", "Plot", "Results", "Theory", "estimate", "load", "minimize", "run", "theory", "tune"]
+__all__ = [
+    "OptimizeResult",
+    "Plot",
+    "Results",
+    "Theory",
+    "estimate",
+    "load",
+    "minimize",
+    "run",
+    "theory",
+    "tune",
+]
 
 # NumPy and scikit-learn take longer to import than a small sweep takes to run.
 _LAZY = {"OptimizeResult": "._minimize", "minimize": "._minimize", "FeatureSelector": "._selector"}

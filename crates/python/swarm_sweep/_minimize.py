@@ -27,6 +27,7 @@ class OptimizeResult(Record):
 
 def minimize(
     f: Callable[..., Any],
+    /,
     bounds: Any,
     args: Any = (),
     *,

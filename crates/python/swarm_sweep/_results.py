@@ -17,7 +17,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _PLOTS_WITH_SUMMARY = 4
-_LABELS = ("algorithm", "landscape", "dataset", "best_features", "reason", "standing", "beside_winner")
+_LABELS = (
+    "algorithm",
+    "landscape",
+    "dataset",
+    "best_features",
+    "reason",
+    "standing",
+    "beside_winner",
+)
 
 
 class Plot:

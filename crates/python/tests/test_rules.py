@@ -68,3 +68,13 @@ def test_minimize_takes_rules_and_keeps_them_in_the_box(options):
     assert result.nfev == len(points)
     assert result.success
     assert result.x == pytest.approx(centre, abs=0.05)
+
+
+def test_minimize_takes_the_parameter_f_and_refuses_a_rule_that_gives_nan():
+    def bowl(x):
+        return (x**2).sum()
+
+    found = [ss.minimize(bowl, [(-2, 2)] * 3, algorithm="de", f=f, maxiter=30) for f in (0.4, 0.9)]
+    assert found[0].fun < found[1].fun
+    with pytest.raises(ValueError, match="gives NaN"):
+        ss.minimize(bowl, [(-2, 2)], rule="x = x + sqrt(-c)", c=1)

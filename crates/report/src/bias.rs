@@ -1,8 +1,9 @@
 //! Which algorithms profit from an optimum at the centre.
 
-use analysis::bias::{BIASED_ABOVE, Bias, LEAST_ERROR, Ratio, Tested};
+use analysis::bias::{BIASED_ABOVE, Bias, Blindness, LEAST_ERROR, Ratio, Tested};
 use analysis::{Analysis, FEW_CELLS, row};
 use engine::text::{count, number};
+use itertools::Itertools;
 
 use crate::document::{Block, Document};
 use crate::plot;
@@ -14,7 +15,7 @@ pub fn add(document: &mut Document, analysis: &Analysis, bias: &Bias) {
             let biased = tested.landscapes.iter().filter(|own| own.ratio.is_biased() == Some(true));
             row![
                 "algorithm" => &tested.algorithm,
-                "ratio (95% interval)" => with_interval(tested.overall.0, number),
+                "ratio (95% interval)" => with_interval(tested.overall.estimate, number),
                 "biased" => answer(tested.overall),
                 "on landscapes" => format!("{} of {}", biased.count(), tested.landscapes.len()),
             ]
@@ -31,7 +32,17 @@ pub fn add(document: &mut Document, analysis: &Analysis, bias: &Bias) {
             Block::Folded("On each landscape".into(), vec![details(analysis, bias)]),
         ]);
     }
+    let solved =
+        bias.algorithms.iter().filter(|tested| tested.overall.blindness == Some(Blindness::Solved));
+    let solved = solved.map(|tested| &tested.algorithm).collect_vec();
     let cautions = [
+        (!bias.off_centre.is_empty()).then(|| {
+            let titles = bias.off_centre.iter().map(|&at| &analysis.plan.problems[at].title);
+            format!("A landscape whose optimum is off the centre even without a shift is no test, and does not count: {}.", some_of(titles))
+        }),
+        (!solved.is_empty()).then(|| {
+            format!("Every run of {} got to the floor, shifted or not, so a bias could not show. Give a smaller budget, or a harder landscape.", some_of(&solved))
+        }),
         bias.has_one_shift.then(|| {
             "All runs on a landscape have the same shift, so the intervals hold for that shift alone. \
              A list of `instance` numbers gives them others."
@@ -84,7 +95,7 @@ fn details(analysis: &Analysis, bias: &Bias) -> Block {
                 "landscape" => &analysis.plan.problems[own.problem].title,
                 "error" => own.errors[0],
                 "shifted" => own.errors[1],
-                "ratio (95% interval)" => with_interval(own.ratio.0, number),
+                "ratio (95% interval)" => with_interval(own.ratio.estimate, number),
                 "biased" => answer(own.ratio),
             ]
         })

@@ -30,7 +30,7 @@ pub fn add(document: &mut Document, analysis: &Analysis, ecdf: &Ecdf) {
                     .curves
                     .iter()
                     .find(|curve| curve.algorithm == *algorithm && curve.group.is_none());
-                let share = own.map_or(f64::NAN, |curve| sheet.share_within_budget(curve));
+                let share = own.map_or(f64::NAN, |curve| curve.reached);
                 (format!("{}-D", sheet.dims).into(), Field::Share(share))
             });
             row!["algorithm" => algorithm].into_iter().chain(shares).collect()
@@ -57,6 +57,11 @@ pub fn add(document: &mut Document, analysis: &Analysis, ecdf: &Ecdf) {
     }
     let cautions = [
         ecdf.is_uneven.then(|| "The algorithms did not all run on the same functions, so their shares cannot be compared.".into()),
+        ecdf.sheets.iter().any(|sheet| sheet.has_unequal_budgets).then(|| {
+            "The budgets differ in evaluations, so the table is no fair comparison. The curves are; or give \
+             `evaluations_per_dim`."
+                .into()
+        }),
         ecdf.stops_short.then(|| {
             "Runs stopped at a goal above 1e-8, so the targets below it count as missed. For the \
              whole curve, leave `goal` at its default."

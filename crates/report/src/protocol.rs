@@ -22,8 +22,10 @@ pub fn add(document: &mut Document, analysis: &Analysis) {
                 ProblemEntry::Landscape(_) => None,
             }
         });
-    let problems =
-        landscapes.chunk_by(|a, b| are_of_one_suite(a, b)).map(landscape).chain(datasets);
+    let problems = landscapes
+        .chunk_by(|a, b| are_of_one_suite(a, b))
+        .map(|entries| landscape(entries, experiment.run_numbers()))
+        .chain(datasets);
     let text = vec![Block::Code(experiment.to_toml())];
     document.body.extend([
         Block::Heading("Protocol".into()),
@@ -100,8 +102,9 @@ fn schedule(analysis: &Analysis) -> String {
         Adaptive::None => format!("Each of {cells} had {runs}."),
         Adaptive::Map { precision } => format!(
             "Each of {cells} had up to {runs}, added in rounds until the 95% Wilson intervals of its \
-             rates of success and divergence were within ±{precision}. A cell whose runs all agreed \
-             with all those of its neighbours stopped once they together had that many."
+             rates of success and divergence were within ±{precision}. A cell whose runs all agreed, \
+             and whose 3 × 3 neighbourhood had mean rates as near to its own, stopped once that \
+             neighbourhood had so many runs."
         ),
         Adaptive::Best => format!(
             "Settings raced by successive halving, on their mean rank over the problems, with up to \
@@ -162,7 +165,7 @@ fn are_of_one_suite(a: &LandscapeEntry, b: &LandscapeEntry) -> bool {
 }
 
 /// Of one entry, or of several of one suite.
-fn landscape(entries: &[&LandscapeEntry]) -> String {
+fn landscape(entries: &[&LandscapeEntry], runs: u32) -> String {
     let entry = entries[0];
     let function = match &entry.function {
         Function::Builtin(builtin) => builtin.formula.into(),
@@ -183,16 +186,20 @@ fn landscape(entries: &[&LandscapeEntry]) -> String {
         _ => format!(", both {word} and not"),
     };
     let (shifted, rotated) = (moved(&entry.shifts, "shifted"), moved(&entry.rotations, "rotated"));
-    let instances =
-        match entry.forms().map(|(form, _)| entry.instances_of(form)).max_by_key(|own| own.len()) {
-            Some(several @ [_, _, ..]) => {
-                format!(" Runs take the instances {} in turn.", stretches(several.iter().copied()))
-            }
-            Some([one]) if entry.function.bbob().is_some() => {
-                format!(" All runs are on instance {one}.")
-            }
-            _ => String::new(),
-        };
+    let instances = match entry
+        .forms()
+        .map(|(form, _)| entry.instances_of(form))
+        .max_by_key(|own| own.len())
+        .map(|own| &own[..own.len().min(runs as usize)])
+    {
+        Some(several @ [_, _, ..]) => {
+            format!(" Runs take the instances {} in turn.", stretches(several.iter().copied()))
+        }
+        Some([one]) if entry.function.bbob().is_some() => {
+            format!(" All runs are on instance {one}.")
+        }
+        _ => String::new(),
+    };
     let labels = match entries {
         [first, .., last] => format!("{} to {}", first.label, last.label),
         _ => entry.label.clone(),

@@ -8,7 +8,9 @@ use itertools::Itertools;
 
 use crate::document::{Block, Document};
 use crate::text::some_of;
-use crate::theory::{DEPENDS_ON_ORIGIN, rate_columns, stage_name, why_silent};
+use crate::theory::{
+    DEPENDS_ON_ORIGIN, NAN, OF_ONE_COORDINATE, rate_columns, stage_name, why_silent,
+};
 
 const FIXED: &str = "With its attractors frozen, a member's mean grows by the order-1 radius in a \
     step, and its mean square by the order-2 radius: each is stable below 1. A typical path is \
@@ -27,7 +29,13 @@ pub fn add_cautions(document: &mut Document, analysis: &Analysis, findings: &Fin
     let each = if biased.len() > 1 { "each of " } else { "" };
     let origin = (may_flatter && !biased.is_empty())
         .then(|| format!("The rule of {each}{} {DEPENDS_ON_ORIGIN}", some_of(&biased)));
-    let cautions = rules.swept.iter().flat_map(limits_of_theory).chain(origin);
+    let undefined = rules
+        .fixed
+        .iter()
+        .filter(|theory| theory.gives_nan)
+        .filter_map(|theory| theory.label.as_ref());
+    let undefined = undefined.map(|label| format!("The rule of {label} gives NaN. {NAN}"));
+    let cautions = undefined.chain(rules.swept.iter().flat_map(limits_of_theory)).chain(origin);
     document.summary.extend(cautions.map(Block::Caution));
 }
 
@@ -36,7 +44,20 @@ fn limits_of_theory(rule: &SweptRule) -> Vec<String> {
     let silent: usize = rule.silent.iter().map(|&(_, settings)| settings).sum();
     let when = if rule.changes_in_time { " in its last iteration" } else { "" };
     let mut cautions = Vec::new();
+    if rule.undefined > 0 {
+        let settings = count(rule.settings, "setting");
+        cautions.push(format!(
+            "The rule of {label} gives NaN at {} of its {settings}. {NAN}",
+            grouped(rule.undefined)
+        ));
+    }
+    if rule.depends_on_the_problem && silent < rule.settings {
+        cautions.push(format!("The rule of {label} {OF_ONE_COORDINATE}"));
+    }
     for &(silence, settings) in &rule.silent {
+        if (silence, settings) == (Silence::NotScaleFree, rule.undefined) {
+            continue;
+        }
         let why = why_silent(silence);
         cautions.push(if settings == rule.settings {
             format!("{label} has no stability region of its own: at every setting{when}, {why}.")

@@ -12,8 +12,17 @@ use crate::text::{printable, to_text, wrap};
 pub(crate) const DEPENDS_ON_ORIGIN: &str = "depends on where the origin is, which can \
     flatter it on a landscape whose optimum is there. Test it with `shift = true`.";
 
+pub(crate) const NAN: &str = "Look for a root, power or logarithm of a negative number. A member \
+    that is NaN counts as diverged, or under a boundary rule is put back in the domain.";
+pub(crate) const OF_ONE_COORDINATE: &str = "reads `i`, `n`, `low` or `high`. Its theory is that of \
+    `i` = `n` = 1 and a range of ±1, and may not hold on your problem; for that, write its numbers \
+    in their place.";
+
 pub fn text(theory: &Theory) -> String {
     let mut paragraphs = vec![heading(theory)];
+    if theory.gives_nan {
+        paragraphs.push(wrap(&format!("The rule gives NaN. {NAN}"), "! "));
+    }
     if !theory.stages.is_empty() {
         let stage =
             |&rates: &Rates| [row!["iteration" => stage_name(rates)], rate_columns(rates)].concat();
@@ -41,6 +50,9 @@ pub fn text(theory: &Theory) -> String {
         ),
         Some(false) => paragraphs.push(wrap(&format!("The rule {DEPENDS_ON_ORIGIN}"), "! ")),
         None => {}
+    }
+    if theory.depends_on_the_problem && theory.rates.radii.are_informative() {
+        paragraphs.push(wrap(&format!("The rule {OF_ONE_COORDINATE}"), "! "));
     }
     paragraphs.extend(theory.caveats.iter().map(|caveat| wrap(caveat, "! ")));
     printable(&paragraphs.join("\n\n"))

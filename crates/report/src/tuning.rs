@@ -110,8 +110,11 @@ fn beside_the_defaults(analysis: &Analysis, tuning: &Tuning) -> String {
         on(Some(false), "is worse"),
         on(None, "cannot be told from them"),
     ];
+    let is_outdone =
+        outcomes.clone().contains(&Some(false)) && !outcomes.clone().contains(&Some(true));
+    let advice = if is_outdone { " So keep the defaults." } else { "" };
     format!(
-        "Beside the defaults ({}), on fresh runs, it {}.",
+        "Beside the defaults ({}), on fresh runs, it {}.{advice}",
         values.format(", "),
         list(parts.into_iter().flatten(), "and")
     )

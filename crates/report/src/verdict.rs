@@ -156,6 +156,8 @@ pub fn doubting(doubt: Doubt, verdict: &Verdict, analysis: &Analysis) -> String 
         Doubt::Restrained(Restraint::SpeedLimited) => "a velocity limit hides divergence",
         Doubt::Restrained(Restraint::Motionless) => "nothing ever sets the swarm moving",
         Doubt::Restrained(Restraint::Drifting) => "the setting changes during a run",
+        Doubt::Restrained(Restraint::Undefined) => "the rule gives NaN",
+        Doubt::OtherProblem => "the rule reads the dimensions or the range, which the theory fixes",
         Doubt::NoFiniteValue => "most runs never found a finite value",
         Doubt::NearTheEdge => "so near the edge of stability, divergence takes a longer budget",
         Doubt::FateUnseen => "runs that met the goal were not seen at the end of their budget",

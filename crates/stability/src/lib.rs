@@ -39,6 +39,6 @@ pub use lyapunov::lyapunov_exponent;
 pub use model::{Basis, Model, Radii, Region, Shape};
 pub use moments::{order1_matrix, order1_radius, order2_matrix, order2_radius};
 pub use particle::FrozenParticle;
-pub use rule::{FrozenRule, LastIteration};
+pub use rule::{FrozenRule, LastIteration, gives_nan};
 pub use setting::Setting;
 pub use stated::{StatedBound, WithStated};

@@ -107,6 +107,12 @@ pub trait Model: Send + Sync {
         self.at_progress(1.0).is_some()
     }
 
+    /// Whether the member reads its dimensions or its range, so that the frozen one, which has one
+    /// coordinate in ±1, is not that of a run.
+    fn depends_on_the_problem(&self) -> bool {
+        false
+    }
+
     /// Higher for a setting that makes a more convincing counter-example.
     fn plausibility(&self, _at: &[f64]) -> u8 {
         0

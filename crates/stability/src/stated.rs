@@ -130,6 +130,10 @@ impl Model for WithStated {
         self.inner.as_ref().is_some_and(|model| model.changes_in_time())
     }
 
+    fn depends_on_the_problem(&self) -> bool {
+        self.inner.as_ref().is_some_and(|model| model.depends_on_the_problem())
+    }
+
     fn plausibility(&self, at: &[f64]) -> u8 {
         self.ask(at, |model, at| model.plausibility(at)).unwrap_or(0)
     }

@@ -35,6 +35,8 @@ pub enum Restraint {
     Motionless,
     /// The parameters change during a run.
     Drifting,
+    /// The update itself gives NaN, from ordinary numbers.
+    Undefined,
 }
 
 /// The state of one run.

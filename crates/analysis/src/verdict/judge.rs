@@ -33,6 +33,8 @@ pub enum Doubt {
     FewRuns,
     /// The frozen member has no radius, or one of 0.
     NoTheory(Silence),
+    /// The frozen member is not that of the runs.
+    OtherProblem,
 }
 
 /// What a cell's runs, or its setting, show of a property.
@@ -136,6 +138,8 @@ impl<'a> Judge<'a> {
         let is_of_one_iteration = self.model.changes_in_time() && region.basis != Basis::Stated;
         if point.restraint == Some(Restraint::Drifting) || is_of_one_iteration {
             judgement.doubt = Some(Doubt::Restrained(Restraint::Drifting));
+        } else if point.restraint == Some(Restraint::Undefined) {
+            judgement.doubt = point.restraint.map(Doubt::Restrained);
         } else if cell.is_blind() {
             judgement.doubt = Some(Doubt::NoFiniteValue);
         }
@@ -145,8 +149,12 @@ impl<'a> Judge<'a> {
     /// A radius on the edge has no majority.
     fn mean_square(&self, point: &Point) -> Judgement {
         let radii = self.model.radii(&point.site.at, Effort::Map);
-        if let Some(silence) = Silence::of(radii) {
-            return Judgement { doubt: Some(Doubt::NoTheory(silence)), ..Judgement::default() };
+        let undefined =
+            point.restraint.filter(|&own| own == Restraint::Undefined).map(Doubt::Restrained);
+        let other_problem = self.model.depends_on_the_problem().then_some(Doubt::OtherProblem);
+        let doubt = undefined.or(Silence::of(radii).map(Doubt::NoTheory)).or(other_problem);
+        if doubt.is_some() {
+            return Judgement { doubt, ..Judgement::default() };
         }
         Judgement {
             majority: radii.order2.is_below(1.0),

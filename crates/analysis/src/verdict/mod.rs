@@ -11,6 +11,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rayon::prelude::*;
 use stability::{Basis, Effort, Estimate};
+use swarm_core::Restraint;
 
 pub(crate) use self::judge::doubt_of_bounded;
 pub use self::judge::{Doubt, LEAST_ITERATIONS};
@@ -151,6 +152,9 @@ pub fn verdicts(variants: &[Variant], analysis: &Analysis) -> Vec<Verdict> {
 
 /// The commonest doubt, if so many cells are no fair test that they could decide a ranking.
 fn doubt_of_ranking(variant: &Variant, analysis: &Analysis) -> Option<Doubt> {
+    if variant.model.changes_in_time() {
+        return Some(Doubt::Restrained(Restraint::Drifting));
+    }
     let with_runs = variant.points.par_iter().filter(|point| analysis.cells[point.cell].runs > 0);
     let doubts: Vec<_> =
         with_runs.map(|point| doubt_of_bounded(point, &*variant.model, analysis)).collect();
@@ -212,7 +216,7 @@ impl Trial<'_> {
         // A radius on the edge is a counter-example to nothing, and leaves nothing open.
         let doubts = judged.iter().filter_map(|judged| judged.judgement.finding().err());
         let doubts = doubts
-            .filter(|doubt| property != Property::MeanSquare || matches!(doubt, Doubt::NoTheory(_)))
+            .filter(|doubt| property != Property::MeanSquare || *doubt != Doubt::FewRuns)
             .collect_vec();
         let answer = match self.refute(property, expected, &judged) {
             Some(refutation) => Answer::No(refutation),

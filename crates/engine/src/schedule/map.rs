@@ -1,8 +1,8 @@
 //! The rounds of an adaptive map.
 //!
 //! A cell is settled once the Wilson intervals of its rates of success and divergence are within
-//! the precision. One whose runs all agree, and agree with all those of its neighbours, is settled
-//! sooner: once the neighbourhood together has that many runs.
+//! the precision. One whose runs all agree is settled sooner if its neighbourhood's mean rates are
+//! within the precision of its own: once the neighbourhood together has that many runs.
 
 use itertools::Itertools;
 
@@ -47,6 +47,15 @@ impl Counts {
         [self.successes, self.diverged].map(|count| f64::from(count) / f64::from(self.runs))
     }
 
+    /// How far its rates are from the mean rates of these cells.
+    fn gap_to(self, cells: &[Self]) -> f64 {
+        let gap = |at: usize| {
+            let sum: f64 = cells.iter().map(|cell| cell.rates()[at]).sum();
+            (sum / cells.len() as f64 - self.rates()[at]).abs()
+        };
+        gap(0).max(gap(1))
+    }
+
     fn is_unanimous(self) -> bool {
         [self.successes, self.diverged].iter().all(|count| [0, self.runs].contains(count))
     }
@@ -80,15 +89,16 @@ pub(super) fn allot(rounds: &mut Rounds, stage: usize, precision: f64, plan: &Pl
             for cell in open {
                 let (own, block) = (counts[cell], plan.block_of(cell));
                 let around = neighbours[block.algorithm].around(cell - block.cells.start);
-                let agrees =
-                    |setting: usize| counts[block.cells.start + setting].rates() == own.rates();
-                let runs = if own.is_unanimous() && around.clone().all(agrees) {
-                    least.div_ceil(around.count() as u32)
+                let around =
+                    around.map(|setting| counts[block.cells.start + setting]).collect_vec();
+                let runs = if own.is_unanimous() && own.gap_to(&around) <= precision {
+                    least.div_ceil(around.len() as u32)
                 } else if own.runs < least {
                     // So few runs would be a poor guide to what is needed.
                     least
                 } else {
-                    needed(own).max(own.runs + own.runs / 4).min(most)
+                    // A little more than seems needed saves a round, and doubling at most saves runs.
+                    needed(own).clamp(own.runs + own.runs / 10, 2 * own.runs).min(most)
                 };
                 rounds.raise(cell, runs);
             }

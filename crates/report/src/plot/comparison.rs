@@ -86,7 +86,7 @@ pub fn plots(analysis: &Analysis, criterion: Criterion, contests: &[Contest]) ->
 /// Each algorithm's ratio of errors, beside the ratio that is a bias. None for a single one.
 pub fn bias(analysis: &Analysis, bias: &Bias) -> Option<Plot> {
     let names = bias.algorithms.iter().map(|tested| tested.algorithm.clone()).collect();
-    let estimates = bias.algorithms.iter().map(|tested| tested.overall.0).collect_vec();
+    let estimates = bias.algorithms.iter().map(|tested| tested.overall.estimate).collect_vec();
     let ends = estimates.iter().flatten().copied().filter(|end| end.is_finite());
     let (least, most) =
         ends.fold((1.0, BIASED_ABOVE), |(least, most), end| (end.min(least), end.max(most)));

@@ -30,7 +30,7 @@ fn panel(sheet: &EcdfSheet, group: Option<Group>, algorithms: &[&String]) -> Opt
         .into()
     });
     let budget = Line {
-        label: "the budget".into(),
+        label: if sheet.has_unequal_budgets { "the largest budget" } else { "the budget" }.into(),
         style: Some(BUDGET),
         paths: vec![[0.0, 1.0].map(|share| [per_dim(sheet.budget), share]).into()],
         ..Line::default()

@@ -59,8 +59,13 @@ pub fn critical_difference(
     let last = (mean_ranks.len() as f64).max(1.0 + critical);
     let x = Axis::linear("mean rank; 1 is the best").with_range(0.8, last + 0.2);
     let panel = Panel { x, y: Axis::categories("", names), layers, ..Panel::default() };
+    let among = if mean_ranks.len() < comparison.ranking.len() {
+        "Among those that ran on every problem. "
+    } else {
+        ""
+    };
     let subtitle = format!(
-        "By {} on {}; Nemenyi's test at {ALPHA}; Friedman's p = {}",
+        "{among}By {} on {}; Nemenyi's test at {ALPHA}; Friedman's p = {}",
         score_name(comparison.criterion),
         count(comparison.contests.len(), "problem"),
         number(comparison.friedman_p)
@@ -127,8 +132,11 @@ pub fn on_each_problem(
     let panels = by_dims.flat_map(|(dims, rows)| {
         rows.chunks(ROWS_A_PANEL).map(|rows| panel(dims, rows)).collect_vec()
     });
-    let unsolved =
-        if criterion == Criterion::EvaluationsToGoal { "; no data without a success" } else { "" };
+    let unsolved = if criterion == Criterion::EvaluationsToGoal {
+        "; no data without a successful run"
+    } else {
+        ""
+    };
     let page = |panels: &[Panel]| {
         let figure = Figure {
             subtitle: format!("{}{unsolved}", effort(analysis)),

@@ -31,12 +31,18 @@ pub fn plots(analysis: &Analysis) -> Vec<Plot> {
 fn panel(problems: &[usize], measure: Measure, analysis: &Analysis) -> Option<Panel> {
     let plan = &analysis.plan;
     let problems = problems.iter().copied().sorted_by_key(|&at| plan.problems[at].dims);
+    let dims = problems.clone().map(|at| plan.problems[at].dims as f64).collect_vec();
+    // A scale over so few would have ticks between them.
+    let is_narrow = dims[dims.len() - 1] < 5.0 * dims[0] && dims[0] < 10.0;
+    let along = |problem: usize| match plan.problems[problem].dims as f64 {
+        own if is_narrow => dims.partition_point(|&other| other < own) as f64,
+        own => own,
+    };
     let blocks =
         problems.clone().flat_map(|at| plan.blocks_on(at)).filter(|block| block.cells.len() == 1);
     let line = |(algorithm, cells): (usize, Vec<usize>)| {
-        let point = |&id: &usize| {
-            [plan.problems[plan.block_of(id).problem].dims as f64, measure.of(&analysis.cells[id])]
-        };
+        let point =
+            |&id: &usize| [along(plan.block_of(id).problem), measure.of(&analysis.cells[id])];
         Line {
             label: plan.experiment.algorithms[algorithm].label.clone(),
             series: algorithm,
@@ -54,10 +60,14 @@ fn panel(problems: &[usize], measure: Measure, analysis: &Analysis) -> Option<Pa
         return None;
     }
     let first = &plan.problems[problems.clone().next()?];
-    let dims = problems.map(|at| plan.problems[at].dims as f64).collect_vec();
+    let x = if is_narrow {
+        Axis::categories("dimensions", dims.iter().map(f64::to_string).collect())
+    } else {
+        Axis::log("dimensions").with_range(dims[0] / 1.2, dims[dims.len() - 1] * 1.2)
+    };
     Some(Panel {
         title: first.title_without_dims(),
-        x: Axis::log("dimensions").with_range(dims[0] / 1.2, dims[dims.len() - 1] * 1.2),
+        x,
         y: measure.axis(points.clone().any(|[_, value]| *value < 0.0)),
         layers: lines.into_iter().map(Into::into).collect(),
     })

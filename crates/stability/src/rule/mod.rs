@@ -6,6 +6,7 @@
 
 mod frozen;
 mod moments;
+mod nan;
 mod origin;
 mod sample;
 mod shape;
@@ -17,6 +18,7 @@ use expression::{Input, Rule};
 use lanes::{Level, Seed};
 
 use self::frozen::Frozen;
+pub use self::nan::gives_nan;
 use self::shape::Tails;
 use crate::{Basis, Bound, Effort, Estimate, Model, Radii, Region, Shape};
 use crate::{growth, lyapunov, particle};
@@ -209,5 +211,11 @@ impl Model for FrozenRule {
 
     fn changes_in_time(&self) -> bool {
         self.rule.changes_in_time()
+    }
+
+    fn depends_on_the_problem(&self) -> bool {
+        [Input::Coordinate, Input::Dims, Input::Low, Input::High]
+            .into_iter()
+            .any(|input| self.rule.reads(input))
     }
 }

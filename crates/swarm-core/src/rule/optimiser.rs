@@ -115,7 +115,9 @@ impl Optimiser for Ruled {
     }
 
     fn restraint(&self) -> Option<Restraint> {
-        if self.is_motionless() {
+        if stability::gives_nan(&self.rule, &self.parameters) {
+            Some(Restraint::Undefined)
+        } else if self.is_motionless() {
             Some(Restraint::Motionless)
         } else if self.boundary != Boundary::None {
             Some(Restraint::Confined)

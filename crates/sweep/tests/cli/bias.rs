@@ -60,3 +60,17 @@ fn the_study_flags_grey_wolf_and_whale_and_clears_the_baselines() {
     let answers = overall.map(|row| format!("{} {}", row["algorithm"], row["biased"]));
     assert_eq!(answers.sorted().join(", "), "cma_es no, de no, gwo yes, pso no, woa yes");
 }
+
+#[test]
+fn what_could_not_show_a_bias_clears_nothing() {
+    let sandbox = Sandbox::with(PLANTED);
+    let summary = sandbox.ok("run e.toml --out bbob --set landscape.name=bbob_f1");
+    assert_contains(&summary, &["off the centre even without a shift"]);
+    let summary = sandbox.ok("run e.toml --out solved --set algorithm=cma_es --set iterations=400");
+    assert_contains(&summary, &["Every run of cma_es got to the floor"]);
+    for folder in ["bbob", "solved"] {
+        assert!(
+            sandbox.csv(&format!("{folder}/bias.csv")).iter().all(|row| row["biased"] == "unknown")
+        );
+    }
+}

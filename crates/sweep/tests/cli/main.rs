@@ -1,5 +1,6 @@
 //! Tests through the real binary. They are one crate, so that they link once.
 
+mod adaptive;
 mod bias;
 mod bounds;
 mod common;
@@ -28,4 +29,5 @@ mod shards;
 #[cfg(unix)]
 mod slurm;
 mod suite;
+mod tune;
 mod verdict;

@@ -190,3 +190,26 @@ fn a_rule_is_judged_on_its_own_region_unless_the_theory_is_silent() {
     assert!(sandbox.csv("silent/verdict.csv").iter().all(|row| row["answer"] == "unknown"));
     assert!(sandbox.csv("silent/bounds.csv").iter().all(|row| row["cells_inside"] == "0"));
 }
+
+#[test]
+fn a_rule_that_the_theory_misreads_refutes_no_bound() {
+    let verdict = |rule: &str| {
+        let sandbox = Sandbox::with(&format!(
+            "iterations = 100\nwatch_fate = true\nalgorithm = [{{ rule = '{rule}', c = [1, 8] }}]\n\
+             bound = [{{ name = 'b', stable = 'c < 30' }}]\nlandscape = [{{ name = 'sphere', dims = 10 }}]"
+        ));
+        sandbox.ok("run e.toml") + &sandbox.ok("theory e.toml --set c=8")
+    };
+    let cannot_tell = "Sufficient for mean-square stability? Cannot tell";
+    let reads_n = verdict("x = x + c/n*rand()*(g - x)");
+    assert_contains(
+        &reads_n,
+        &[cannot_tell, "The rule of rule reads `i`, `n`", "! The rule reads `i`, `n`"],
+    );
+    let undefined = verdict("x = x + sqrt(2 - c)*rand()*(g - x)");
+    assert_contains(
+        &undefined,
+        &[cannot_tell, "NaN at 1 of its 2 settings", "! The rule gives NaN"],
+    );
+    assert_contains(&undefined, &["Sufficient for not diverging? Cannot tell"]);
+}

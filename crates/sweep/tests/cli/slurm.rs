@@ -76,6 +76,32 @@ fn submitting_again_queues_only_what_is_missing() {
 }
 
 #[test]
+fn each_round_is_an_array_that_waits_for_the_last() {
+    let sandbox = Sandbox::with(&format!("adaptive = 'best'\n{}", crate::adaptive::GRID));
+    sandbox.ok("run e.toml --out whole");
+    let queued = said(&mut submit(&sandbox, "--out out --shards 2 -- --dependency=afterok:77"), 0);
+    assert_contains(&queued, &["2 shards for each of up to 7 rounds", "Job 8"]);
+    assert_eq!(option(&sandbox, 1, "--dependency").unwrap(), "afterok:77");
+    for job in 1..=7 {
+        assert_eq!(option(&sandbox, job + 1, "--dependency").unwrap(), format!("afterany:{job}"));
+        said(&mut task(&sandbox, job, 0), 0);
+        // One task fails, so that the rounds outlast the arrays.
+        if job != 3 {
+            said(&mut task(&sandbox, job, 1), 0);
+        }
+    }
+    assert_contains(&said(&mut task(&sandbox, 8, 0), 0), &["Partial results: round 7"]);
+
+    assert_contains(
+        &said(&mut submit(&sandbox, "--out out --shards 1"), 0),
+        &["as job 9", "Job 10"],
+    );
+    said(&mut task(&sandbox, 9, 0), 0);
+    assert_contains(&said(&mut task(&sandbox, 10, 0), 0), &["The best setting"]);
+    assert_same_as_whole(&sandbox, "out");
+}
+
+#[test]
 fn shards_beyond_the_largest_array_go_into_further_arrays() {
     let sandbox = Sandbox::with(SMALL);
     said(submit(&sandbox, "--out out --shards 7 --at-once 2").env("MAX_ARRAY_SIZE", "3"), 0);
@@ -255,4 +281,13 @@ fn a_real_slurm_takes_a_backslash_and_explains_a_rejection() {
     sandbox.fails(&format!("{line} --partition=none"), 1, &["invalid partition"]);
     sandbox.ok(&format!("{line} --wait"));
     assert_contains(&sandbox.read(r"back\slash %j/logs/shards.log"), &["Shard 0/2", "Shard 1/2"]);
+}
+
+#[test]
+#[ignore = "needs Slurm; .ci/slurm starts one"]
+fn a_real_slurm_makes_an_adaptive_map() {
+    let sandbox = Sandbox::with(&format!("adaptive = 'map'\n{}", crate::adaptive::GRID));
+    sandbox.ok("run e.toml --out whole --no-report");
+    sandbox.ok("submit e.toml --shards 2 --out out -- --wait");
+    assert_same_as_whole(&sandbox, "out");
 }

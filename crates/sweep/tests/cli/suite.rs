@@ -167,3 +167,14 @@ fn what_the_suite_lacks_is_refused() {
     sandbox.fails("export out --coco coco", 2, &["not one of BBOB's functions as COCO has them"]);
     assert!(!sandbox.path("coco").exists());
 }
+
+#[test]
+fn under_unequal_budgets_each_algorithm_has_the_share_of_its_own_runs() {
+    let sandbox = Sandbox::with(&format!(
+        "iterations = 20\n[[algorithm]]\nname = 'cma_es'\n{PSO}[[landscape]]\nname = 'bbob_f3'\ndims = 3"
+    ));
+    let summary = sandbox.ok("run e.toml --out out");
+    let hits: usize = sandbox.runs("out")[..15].iter().map(|run| found(run).hits.len()).sum();
+    let share = format!("cma_es {:.1}%", 100.0 * hits as f64 / (15.0 * 51.0));
+    assert_contains(&summary, &[&share, "The budgets differ in evaluations"]);
+}
