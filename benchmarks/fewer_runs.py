@@ -12,7 +12,7 @@ from measuring import cpu_seconds, figure, table
 
 Row = dict[str, str]
 
-TUNING_SEEDS = range(1, 9)
+TUNING_SEEDS = range(1, 13)
 # The runs by which a winner is judged, under a seed that no search has.
 JUDGING = ("runs=400", "run_seed=1000")
 STUDIES = ["bound", "luo2012", "variants", "bats", "bbob", "bias"]
@@ -73,8 +73,8 @@ class FewerRuns:
             f'With `adaptive = "map"`, `bound-full` makes {runs[0]:,} of its {runs[1]:,} runs, in '
             f"{figure(adaptive.seconds)} s of CPU time against {figure(whole.seconds)} s: "
             f"{adaptive.seconds / whole.seconds:.1%}.\nBeside the whole sweep under another "
-            f"`run_seed`, {sum(gap > 0.2 for gap in gaps) / len(gaps):.2%} of its cells differ by more "
-            f"than 0.2 in a rate,\nand the verdict is "
+            f"`run_seed`, {sum(gap > 0.2 for gap in gaps) / len(gaps):.2%} of its cells differ by "
+            f"more than 0.2 in a rate,\nand the verdict is "
             f"{'the same' if adaptive.verdict == whole.verdict else 'another'}."
         )
 

@@ -70,7 +70,7 @@ def estimate(
     set: Changes = (),
     data: str | os.PathLike[str] | None = None,
 ) -> Answer:
-    """The `cells`, `runs` and `cpu_seconds` of an experiment, as `sweep run --dry-run` gives them."""
+    """The `cells`, `runs` and `cpu_seconds` of an experiment, as by `sweep run --dry-run`."""
     draft = draft_of(experiment, set, data=_path(data))
     return Answer(*_native.estimate(draft, thread_count(threads)))
 

@@ -110,11 +110,14 @@ fn beside_the_defaults(analysis: &Analysis, tuning: &Tuning) -> String {
         on(Some(false), "is worse"),
         on(None, "cannot be told from them"),
     ];
-    let is_outdone =
-        outcomes.clone().contains(&Some(false)) && !outcomes.clone().contains(&Some(true));
-    let advice = if is_outdone { " So keep the defaults." } else { "" };
+    let advice =
+        if outcomes.clone().all(|own| own == Some(false)) { " So keep the defaults." } else { "" };
+    let mean = if plan.problems.len() > 1 { ", as a geometric mean" } else { "" };
+    let ratio = tuning.ert_beside_the_defaults(analysis);
+    let ratio =
+        ratio.map_or(String::new(), |ratio| format!(" Its ERT is {ratio:.2} times theirs{mean}."));
     format!(
-        "Beside the defaults ({}), on fresh runs, it {}.{advice}",
+        "Beside the defaults ({}), on fresh runs, it {}.{ratio}{advice}",
         values.format(", "),
         list(parts.into_iter().flatten(), "and")
     )

@@ -70,6 +70,17 @@ impl Tuning {
         self.standings.overall.iter().map(|own| own.mean_rank).all_equal()
     }
 
+    /// The geometric mean of the winner's ERTs over the defaults', if runs are judged by those and
+    /// all are defined.
+    pub fn ert_beside_the_defaults(&self, analysis: &Analysis) -> Option<f64> {
+        let logs = self
+            .confirmations
+            .iter()
+            .map(|own| Some((own.winner.ert() / own.defaults.as_ref()?.ert()).ln()));
+        let mean = logs.sum::<Option<f64>>()? / self.confirmations.len() as f64;
+        (analysis.plan.experiment.stop_at_goal && mean.is_finite()).then(|| mean.exp())
+    }
+
     /// The rows of `tuning.csv`.
     pub fn rows<'a>(&'a self, analysis: &'a Analysis) -> impl Iterator<Item = Row> + 'a {
         let plan = &analysis.plan;

@@ -10,11 +10,11 @@ use itertools::Itertools;
 use super::{Field, Rounds, Score};
 use crate::plan::Plan;
 
-/// The runs that a cell has after each round, in 25ths of `runs`.
-const RUNGS: [u32; 6] = [1, 2, 4, 8, 16, 25];
-/// Of the settings in a round, about one in so many goes on.
-const CUT: usize = 3;
-const LEAST_FINALISTS: usize = 4;
+/// The runs that a cell has after each round, in 50ths of `runs`.
+const RUNGS: [u32; 7] = [1, 2, 4, 8, 16, 32, 50];
+/// Of the settings in a round, so many in ten go on.
+const KEPT_TENTHS: usize = 3;
+const LEAST_FINALISTS: usize = 5;
 /// Beside those, one for so many goes on as a leader on a single problem.
 const FINALISTS_A_LEADER: usize = 8;
 const LEAST_LEADERS: usize = 2;
@@ -114,7 +114,10 @@ fn rungs(runs: u32) -> impl Iterator<Item = u32> {
 fn heats(plan: &Plan) -> impl Iterator<Item = Heat> {
     let all: usize = plan.experiment.given_algorithms().iter().map(|entry| entry.settings()).sum();
     rungs(plan.experiment.runs).zip(0..).map(move |(runs, cuts)| {
-        let settings = all.div_ceil(CUT.pow(cuts)).max(LEAST_FINALISTS).min(all);
+        let settings = (all * KEPT_TENTHS.pow(cuts))
+            .div_ceil(10_usize.pow(cuts))
+            .max(LEAST_FINALISTS)
+            .min(all);
         Heat { runs, settings, leaders: (settings / FINALISTS_A_LEADER).max(LEAST_LEADERS) }
     })
 }

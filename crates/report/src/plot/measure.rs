@@ -38,7 +38,7 @@ impl Measure {
             Self::Failure => ["failures", "Why runs failed", "commonest failure"],
             Self::Accuracy => ["accuracy", "Search accuracy", "mean search accuracy"],
             Self::Features => ["features", "Features chosen", "mean number of features"],
-            Self::Runs => ["runs", "Runs made", "runs in the cell"],
+            Self::Runs => ["runs", "Runs", "runs in the cell"],
         };
         Words { name, title, label }
     }

@@ -13,6 +13,8 @@ use super::{Plot, effort};
 /// Beyond the settings that got furthest, the others are thinned to this many.
 const MOST_DOTS: usize = 3000;
 const MOST_PANELS: usize = 12;
+/// The winner has the one that stands out on a colour scale.
+const SERIES: [usize; 3] = [0, 2, 1];
 const RANK: &str = "mean rank; 1 is the best";
 
 pub fn plots(analysis: &Analysis, tuning: &Tuning) -> Vec<Plot> {
@@ -25,8 +27,8 @@ pub fn plots(analysis: &Analysis, tuning: &Tuning) -> Vec<Plot> {
         ("cannot be told from the winner", tuning.runners_up.iter().collect()),
         ("the winner", winner.iter().collect()),
     ];
-    let dots = |series: usize, place: &dyn Fn(&Standing) -> Option<[f64; 2]>| {
-        let (label, standings) = &groups[series];
+    let dots = |group: usize, place: &dyn Fn(&Standing) -> Option<[f64; 2]>| {
+        let ((label, standings), series) = (&groups[group], SERIES[group]);
         let points = standings.iter().filter_map(|own| place(own)).collect_vec();
         (!points.is_empty()).then(|| Dots {
             label: (*label).into(),
@@ -37,7 +39,7 @@ pub fn plots(analysis: &Analysis, tuning: &Tuning) -> Vec<Plot> {
     };
     let panel = |x: Axis, along: &dyn Fn(&Standing) -> Option<f64>| {
         let place = |own: &Standing| Some([along(own)?, own.mean_rank]);
-        let layers = (0..groups.len()).filter_map(|series| dots(series, &place)).map(Layer::from);
+        let layers = (0..groups.len()).filter_map(|group| dots(group, &place)).map(Layer::from);
         Panel { x, y: Axis::log(RANK), layers: layers.collect(), ..Panel::default() }
     };
     let factor = |(key, values): &(&'static str, Values)| Factor::of(&entry.algorithm, key, values);

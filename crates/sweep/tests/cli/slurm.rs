@@ -80,9 +80,9 @@ fn each_round_is_an_array_that_waits_for_the_last() {
     let sandbox = Sandbox::with(&format!("adaptive = 'best'\n{}", crate::adaptive::GRID));
     sandbox.ok("run e.toml --out whole");
     let queued = said(&mut submit(&sandbox, "--out out --shards 2 -- --dependency=afterok:77"), 0);
-    assert_contains(&queued, &["2 shards for each of up to 7 rounds", "Job 8"]);
+    assert_contains(&queued, &["2 shards for each of up to 8 rounds", "Job 9"]);
     assert_eq!(option(&sandbox, 1, "--dependency").unwrap(), "afterok:77");
-    for job in 1..=7 {
+    for job in 1..=8 {
         assert_eq!(option(&sandbox, job + 1, "--dependency").unwrap(), format!("afterany:{job}"));
         said(&mut task(&sandbox, job, 0), 0);
         // One task fails, so that the rounds outlast the arrays.
@@ -90,14 +90,14 @@ fn each_round_is_an_array_that_waits_for_the_last() {
             said(&mut task(&sandbox, job, 1), 0);
         }
     }
-    assert_contains(&said(&mut task(&sandbox, 8, 0), 0), &["Partial results: round 7"]);
+    assert_contains(&said(&mut task(&sandbox, 9, 0), 0), &["Partial results: round 8"]);
 
     assert_contains(
         &said(&mut submit(&sandbox, "--out out --shards 1"), 0),
-        &["as job 9", "Job 10"],
+        &["as job 10", "Job 11"],
     );
-    said(&mut task(&sandbox, 9, 0), 0);
-    assert_contains(&said(&mut task(&sandbox, 10, 0), 0), &["The best setting"]);
+    said(&mut task(&sandbox, 10, 0), 0);
+    assert_contains(&said(&mut task(&sandbox, 11, 0), 0), &["The best setting"]);
     assert_same_as_whole(&sandbox, "out");
 }
 
