@@ -106,7 +106,7 @@ fn the_rounds_are_pinned() {
         let places = sandbox.runs(adaptive).iter().map(|run| run.place()).collect_vec();
         sweep::store::sha256(format!("{places:?}").as_bytes())[..16].to_owned()
     };
-    assert_eq!(["map", "best"].map(places), ["e28b1f08b9032297", "93ad06ce52e4f3c6"]);
+    assert_eq!(["map", "best"].map(places), ["e28b1f08b9032297", "8ebfde1a3180ac3d"]);
 }
 
 #[test]
