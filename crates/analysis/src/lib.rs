@@ -46,7 +46,7 @@ pub mod verdict;
 use std::io::{self, Write};
 
 use engine::plan::{Checkpoint, Plan};
-use engine::schedule::Schedule;
+use engine::schedule::{Schedule, runs_for};
 use engine::store::{Manifest, Run};
 use itertools::Itertools;
 
@@ -103,6 +103,17 @@ impl Analysis {
             || self.schedule.run_count().saturating_sub(made()),
             |rounds| rounds.missing(),
         )
+    }
+
+    /// The cells of an adaptive map that got all of `runs`, and are still short of its precision.
+    pub fn imprecise_cells(&self, precision: f64) -> usize {
+        let is_short = |cell: &&CellSummary| {
+            let counts = [cell.successes(), cell.minima().diverged.into()];
+            let needed = counts.map(|count| runs_for(count as f64 / cell.runs as f64, precision));
+            cell.runs == u64::from(self.plan.experiment.runs)
+                && needed.iter().any(|&runs| cell.runs < runs.into())
+        };
+        self.cells.iter().filter(is_short).count()
     }
 
     /// What each of a cell's runs counts for when cells are pooled, so that all cells count alike.

@@ -16,6 +16,7 @@ pub enum Field {
     Real(f64),
     /// A fraction, which people read as a percentage.
     Share(f64),
+    Flag(bool),
 }
 
 impl Field {
@@ -28,6 +29,7 @@ impl Field {
                 write!(out, "'{text}")
             }
             Self::Text(text) => out.write_str(text),
+            Self::Flag(flag) => write!(out, "{flag}"),
             Self::Count(count) => write!(out, "{count}"),
             Self::Real(value) | Self::Share(value) if value.is_nan() => Ok(()),
             Self::Real(value) | Self::Share(value) => write!(out, "{}", Value::Number(*value)),
@@ -52,7 +54,7 @@ field_from! {
     f64 => Field::Real,
     u64 => Field::Count,
     usize => |count| Field::Count(count as u64),
-    bool => |flag: bool| Field::Text(flag.to_string()),
+    bool => Field::Flag,
     Option<Value> => |value| match value {
         Some(Value::Number(number)) => Field::Real(number),
         Some(Value::Word(word)) => word.into(),
@@ -65,6 +67,7 @@ pub fn to_json(row: Row) -> serde_json::Value {
     let value = |field| match field {
         Field::Text(text) => serde_json::Value::from(text),
         Field::Count(count) => count.into(),
+        Field::Flag(flag) => flag.into(),
         Field::Real(value) | Field::Share(value) => value.into(),
     };
     row.into_iter().map(|(name, field)| (name.into_owned(), value(field))).collect()

@@ -92,6 +92,12 @@ impl Replayer {
         let last = u64::from(experiment.run_numbers()) - 1;
         Err(Error::input(if run > last {
             format!("there is no run {run}; the runs are 0 to {last}")
+        } else if experiment.adaptive == Adaptive::Best {
+            format!(
+                "cell {cell} has no run {run}. It has as many from 0 as cells.csv says and, if \
+                 confirmation.csv lists it, the fresh runs {} to {last}",
+                experiment.runs
+            )
         } else if experiment.adaptive != Adaptive::None {
             format!("cell {cell} has no run {run}; cells.csv says how many `runs` each cell got")
         } else {

@@ -25,6 +25,9 @@ const BY_VALUE: &str = "The best cell has the lowest median best; `tied` counts 
 const LUCK: &str = "As the best of several it is lucky too: confirm it with another \
     `run_seed`, which keeps the problems as they are.";
 
+const FEW_RUNS: &str = "In an adaptive map it may have only a few lucky runs, as its interval \
+    shows. To choose a setting, use `sweep tune`.";
+
 pub struct OfLandscapes;
 
 impl Presentation for OfLandscapes {
@@ -50,8 +53,9 @@ impl Presentation for OfLandscapes {
         }
         let row = |Best { cell, ties }| [cell_row(analysis, cell), row!["tied" => ties]].concat();
         let rule = if analysis.criterion() == Criterion::BestValue { BY_VALUE } else { BY_SUCCESS };
+        let luck = if analysis.schedule.rounds().is_some() { FEW_RUNS } else { LUCK };
         let blocks =
-            vec![Block::Text(format!("{rule} {LUCK}")), Block::Table(bests.map(row).collect())];
+            vec![Block::Text(format!("{rule} {luck}")), Block::Table(bests.map(row).collect())];
         add("Best cell on each landscape", blocks);
     }
 

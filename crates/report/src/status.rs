@@ -3,7 +3,7 @@
 use analysis::Analysis;
 use analysis::doubts::{Affected, Doubts};
 use engine::experiment::Adaptive;
-use engine::schedule::Round;
+use engine::schedule::{Round, runs_for};
 use engine::text::{count, grouped, number, percent};
 use itertools::Itertools;
 use swarm_core::Kind;
@@ -29,19 +29,21 @@ pub fn add(document: &mut Document, analysis: &Analysis) {
     let cells = count(plan.cell_count(), "cell");
     let extent = match experiment.adaptive {
         Adaptive::None => format!("{cells} on {problems}, {} each", count(experiment.runs, "run")),
-        Adaptive::Map { precision } => format!(
-            "{cells} on {problems}, mapped to ±{precision} with {}. Each cell's figures are from its own {}, and pooled shares weight cells equally",
+        Adaptive::Map { .. } => format!(
+            "{cells} on {problems}, mapped adaptively with {}. Each cell's figures are from its own \
+             {}, and pooled shares weight cells equally",
             spent(plan.cell_count()),
             runs_a_cell(analysis),
         ),
         Adaptive::Best => format!(
-            "{} raced on {problems} with {}",
+            "{} raced on {} with {}",
             count(settings, "setting"),
+            count(plan.problems.len(), "problem"),
             spent(settings * plan.problems.len())
         ),
     };
     document.summary.push(Block::Text(format!("{}: {extent}.", experiment.name)));
-    let cautions = partial(analysis).into_iter().chain(doubts(analysis));
+    let cautions = partial(analysis).into_iter().chain(imprecise(analysis)).chain(doubts(analysis));
     document.summary.extend(cautions.map(Block::Caution));
 }
 
@@ -52,6 +54,16 @@ pub fn runs_a_cell(analysis: &Analysis) -> String {
         (least, most) if least < most => format!("{} to {}", grouped(least), count(most, "run")),
         (_, all) => count(all, "run"),
     }
+}
+
+fn imprecise(analysis: &Analysis) -> Option<String> {
+    let Adaptive::Map { precision } = analysis.plan.experiment.adaptive else { return None };
+    let cells = Some(analysis.imprecise_cells(precision)).filter(|&cells| cells > 0)?;
+    Some(format!(
+        "{} got all of `runs` and fell short of ±{precision}. With runs = {}, none would.",
+        count(cells, "cell"),
+        runs_for(0.5, precision),
+    ))
 }
 
 fn partial(analysis: &Analysis) -> Option<String> {

@@ -31,6 +31,7 @@ pub fn printable(text: &str) -> String {
 pub fn shown(field: &Field) -> String {
     match field {
         Field::Text(text) => text.clone(),
+        Field::Flag(flag) => flag.to_string(),
         Field::Count(count) => count.to_string(),
         Field::Real(value) => number(*value),
         Field::Share(share) => percent(*share),

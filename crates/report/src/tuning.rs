@@ -36,10 +36,22 @@ pub fn add_answer(document: &mut Document, analysis: &Analysis, tuning: &Tuning)
         Block::Text(format!("{answer} {}", beside_the_defaults(analysis, tuning))),
         Block::Code(cell.entry.setting_as_toml(winner.setting)),
     ]);
+    let unsolved = tuning.confirmations.iter().filter(|own| own.winner.successes() == 0).count();
+    if unsolved > 0 && analysis.criterion() == Criterion::EvaluationsToGoal {
+        let on = if unsolved == plan.problems.len() {
+            String::new()
+        } else {
+            format!(" on {} of the problems", grouped(unsolved))
+        };
+        document
+            .summary
+            .push(Block::Caution(format!("None of its fresh runs reached the goal{on}.")));
+    }
     if !tuning.at_an_end.is_empty() && !tuning.all_are_level() {
         let keys = list(tuning.at_an_end.iter().map(|key| format!("`{key}`")), "and");
         let caution = format!(
-            "It lies at an end of the range of {keys}, so a better setting may lie beyond."
+            "It lies at or near an end of the range of {keys}. If that can be widened, a better \
+             setting may lie beyond."
         );
         document.summary.push(Block::Caution(caution));
     }
@@ -69,6 +81,10 @@ pub fn add_details(document: &mut Document, analysis: &Analysis, tuning: &Tuning
             true,
         );
     }
+    if !is_few {
+        let text = "The report and confirmation.csv have the fresh runs on each problem, and its own best setting.";
+        document.summary.push(Block::Text(text.into()));
+    }
     let plots = document.show(plot::tuning::plots(analysis, tuning));
     let text = "These are the race's ranks, so the best are flattered, and those of settings that were \
         dropped early rest on few runs. tuning.csv has them all.";
@@ -92,7 +108,7 @@ fn beside_the_defaults(analysis: &Analysis, tuning: &Tuning) -> String {
     };
     let defaults = cell_of(defaults, plan);
     if defaults.setting.identity() == winner.setting.identity() {
-        return "Those are the defaults.".into();
+        return "What was swept is at its defaults there.".into();
     }
     let values = winner
         .entry
@@ -102,7 +118,9 @@ fn beside_the_defaults(analysis: &Analysis, tuning: &Tuning) -> String {
     let on = |outcome, words: &str| match outcomes.clone().filter(|&own| own == outcome).count() {
         0 => None,
         1 if plan.problems.len() == 1 => Some(words.into()),
-        all if all == plan.problems.len() => Some(format!("{words} on every problem")),
+        all if all == plan.problems.len() => {
+            Some(format!("{words} on {} problem", if outcome.is_some() { "every" } else { "any" }))
+        }
         some => Some(format!("{words} on {}", grouped(some))),
     };
     let parts = [
@@ -143,15 +161,21 @@ fn fresh_runs(analysis: &Analysis) -> String {
     )
 }
 
-fn figures(fresh: &Fresh, analysis: &Analysis) -> Row {
+/// `other` is what they are set beside.
+fn figures(fresh: &Fresh, other: Option<&Fresh>, analysis: &Analysis) -> Row {
+    let own = fresh.median_best();
+    let hides_a_gap = other
+        .map(Fresh::median_best)
+        .is_some_and(|other| other != own && number(other) == number(own));
+    let median = if hides_a_gap { Field::Text(Value::Number(own).to_string()) } else { own.into() };
     let success = with_interval(fresh.success_rate(), percent);
     match analysis.criterion() {
         Criterion::Accuracy => row!["mean search accuracy" => Field::Share(fresh.mean_accuracy())],
         Criterion::BestValue => {
-            row!["median best" => fresh.median_best(), "success (95%)" => success]
+            row!["median best" => median,  "success (95%)" => success]
         }
         Criterion::EvaluationsToGoal => {
-            row!["success (95%)" => success, "ERT" => fresh.ert(), "median best" => fresh.median_best()]
+            row!["success (95%)" => success, "ERT" => fresh.ert(), "median best" => median]
         }
     }
 }
@@ -161,13 +185,19 @@ fn beside(is_beaten: Option<bool>) -> &'static str {
 }
 
 fn fresh_rows(own: &Confirmation, analysis: &Analysis) -> Vec<Row> {
-    let row = |title: &str, setting: &str, fresh: &Fresh, outcome: &str| {
+    let row = |title: &str, setting: &str, figures: Row, outcome: &str| {
         let outcome = own.defaults.iter().flat_map(|_| row!["which is" => outcome]).collect();
-        [row!["problem" => title, "setting" => setting], figures(fresh, analysis), outcome].concat()
+        [row!["problem" => title, "setting" => setting], figures, outcome].concat()
     };
-    let defaults =
-        own.defaults.iter().map(|fresh| row("", "defaults", fresh, beside(own.beats_defaults)));
-    let winner = row(&analysis.plan.problems[own.problem].title, "winner", &own.winner, "");
+    let defaults = own.defaults.iter().map(|fresh| {
+        row("", "defaults", figures(fresh, Some(&own.winner), analysis), beside(own.beats_defaults))
+    });
+    let winner = row(
+        &analysis.plan.problems[own.problem].title,
+        "winner",
+        figures(&own.winner, own.defaults.as_ref(), analysis),
+        "",
+    );
     [winner].into_iter().chain(defaults).collect()
 }
 
@@ -181,7 +211,7 @@ fn leader_row(own: &Confirmation, analysis: &Analysis) -> Row {
         "problem" => &analysis.plan.problems[own.problem].title,
         "setting" => setting_name(own.leader.cell, analysis),
     ];
-    let mut figures = figures(&own.leader, analysis);
+    let mut figures = figures(&own.leader, Some(&own.winner), analysis);
     figures.truncate(2);
     let outcome =
         if own.leader.cell == own.winner.cell { "the same" } else { beside(own.beats_leader) };
@@ -215,7 +245,11 @@ fn influences(tuning: &Tuning) -> String {
     }
     let rest = match 1.0 - shares.map(|own| own.share).sum::<f64>() {
         rest if rest > 0.0 && rest < 1.0 => {
-            format!(" The parameters leave {} to their combinations, and to chance.", percent(rest))
+            format!(
+                " The parameters leave {} to chance and to their combinations, in which one with a \
+                 small share may still matter.",
+                percent(rest)
+            )
         }
         _ => String::new(),
     };

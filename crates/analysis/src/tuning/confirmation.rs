@@ -31,7 +31,7 @@ pub struct Confirmation {
 }
 
 impl Fresh {
-    fn successes(&self) -> u64 {
+    pub fn successes(&self) -> u64 {
         self.marks.iter().filter(|mark| mark.succeeded).count() as u64
     }
 

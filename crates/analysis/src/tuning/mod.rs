@@ -2,26 +2,21 @@
 
 mod confirmation;
 mod influence;
+mod runners_up;
 
 use engine::experiment::Values;
 use engine::plan::{Cell, Plan};
 use engine::schedule::race::{Entrant, Standing, Standings};
-use engine::schedule::{Mark, Rounds, Score};
 use itertools::Itertools;
-use lanes::Seed;
-use rand::RngExt;
-use rayon::prelude::*;
 use serde_json::json;
 use swarm_core::{Kind, Value};
 
 pub use self::confirmation::{Confirmation, Fresh};
 pub use self::influence::Influence;
+use self::runners_up::{LEAST_RUNS, not_told_apart};
 use crate::rows::{Row, to_json};
-use crate::statistics::ALPHA;
 use crate::{Analysis, row};
 
-/// Fewer runs than this are too few to resample.
-const LEAST_RUNS: u32 = 8;
 /// Only so many settings are set against the winner.
 const MOST_RIVALS: usize = 60;
 /// A drawn value within this share of its range from an end lies at that end.
@@ -140,43 +135,6 @@ impl Tuning {
             "influence": shares.collect::<serde_json::Value>(),
         })
     }
-}
-
-/// Those whose mean rank, with their runs resampled, is too often as good as the winner's. The
-/// winner's runs in the race are the lucky ones, so its fresh ones stand for it.
-fn not_told_apart(
-    rivals: Vec<Standing>,
-    standings: &Standings,
-    rounds: &Rounds,
-    plan: &Plan,
-) -> Vec<Standing> {
-    let experiment = &plan.experiment;
-    if experiment.runs < LEAST_RUNS {
-        return rivals;
-    }
-    let resamples = (2_000_000 / (experiment.runs as usize * plan.problems.len())).clamp(100, 1000);
-    let mean_ranks = |cells: Vec<Vec<Mark>>, seed: Seed| {
-        let mut rng = seed.rng();
-        let mut drawn = Vec::new();
-        let mut rank = |(marks, field): (&Vec<Mark>, &engine::schedule::Field)| {
-            drawn.clear();
-            drawn.extend(marks.iter().map(|_| marks[rng.random_range(0..marks.len())]));
-            field.rank(Score::of(drawn.iter().copied(), experiment))
-        };
-        (0..resamples)
-            .map(|_| cells.iter().zip(&standings.fields).map(&mut rank).sum())
-            .collect::<Vec<f64>>()
-    };
-    let seed = Seed(experiment.run_seed).named("runners-up");
-    let fresh = standings.winner().cells(plan).map(|cell| rounds.fresh_marks(cell).collect());
-    let winners = mean_ranks(fresh.collect(), seed);
-    let is_as_good = |rival: &Standing| {
-        let marks = rival.entrant.cells(plan).map(|cell| rounds.marks(cell).collect());
-        let own = mean_ranks(marks.collect(), seed.child(rival.entrant.cell(0, plan) as u64));
-        let wins = own.iter().zip(&winners).filter(|(own, winner)| own <= winner).count();
-        wins as f64 >= ALPHA / 2.0 * resamples as f64
-    };
-    rivals.into_par_iter().filter(is_as_good).collect()
 }
 
 fn at_an_end(winner: &Cell<'_>) -> Vec<&'static str> {

@@ -1,8 +1,8 @@
 //! The keys `adaptive` and `precision`.
 
+use super::ProblemKind;
 use super::node::Fields;
 use super::write::Lines;
-use super::{AlgorithmEntry, ProblemKind};
 use crate::Result;
 
 const USUAL_PRECISION: f64 = 0.1;
@@ -62,25 +62,4 @@ impl Adaptive {
             lines.last_defines_nothing();
         }
     }
-}
-
-/// Checks that the entries can race, and adds those that a winner will be set beside.
-pub(super) fn prepare_race(fields: Fields<'_>, entries: &mut Vec<AlgorithmEntry>) -> Result<()> {
-    if let Some(entry) = entries.iter().find(|entry| !entry.only.is_empty()) {
-        let message = "settings race on all the problems; remove `only`, or the other problems";
-        return Err(entry.origin.error(message).about("only"));
-    }
-    if let [entry] = &entries[..]
-        && entry.settings() == 1
-    {
-        return Err(fields.origin.error(format!(
-            "there is nothing to tune: {} has one setting; give a parameter several values, such as \
-             {{ from = 0.2, to = 1, steps = 9 }}, or add another [[algorithm]]",
-            entry.label
-        )).about("algorithm"));
-    }
-    let defaults: Vec<_> =
-        entries.iter().enumerate().filter_map(|(at, entry)| entry.at_defaults(at)).collect();
-    entries.extend(defaults);
-    Ok(())
 }

@@ -204,53 +204,6 @@ impl AlgorithmEntry {
         listed.clone().map(|(_, values)| values.listed()).zip(listed.map(next)).collect()
     }
 
-    /// Whether a parameter has a default. Those of a written rule have none.
-    fn has_default(&self, key: &str) -> bool {
-        let rule = self.algorithm.rule.as_ref().filter(|_| self.provenance == Provenance::Written);
-        let meant = self.algorithm.meant_by(key);
-        rule.is_none_or(|rule| {
-            rule.parameters()
-                .all(|own| own.name == Parameter::PARTICLES.key || !meant.contains(&&*own.name))
-        })
-    }
-
-    /// The entry at `position`, with what it sweeps at its defaults. None if it sweeps nothing, or
-    /// if there is no such setting.
-    pub(super) fn at_defaults(&self, position: usize) -> Option<Self> {
-        self.swept().next()?;
-        let mut entry = Self {
-            label: format!("{} defaults", self.label),
-            samples: None,
-            defaults_of: Some(position),
-            ..self.clone()
-        };
-        let defaults = self.algorithm.defaults();
-        for (key, values) in entry.parameters.iter_mut().filter(|(_, values)| values.varies()) {
-            *values = Values::one(defaults.get(key).filter(|_| self.has_default(key))?);
-        }
-        (self.provenance == Provenance::Absent || entry.setting(0).build().is_ok()).then_some(entry)
-    }
-
-    /// One setting, as an entry to paste into an experiment.
-    pub fn setting_as_toml(&self, index: usize) -> String {
-        let (setting, defaults) = (self.setting(index), self.algorithm.defaults());
-        let mut lines = Lines::default();
-        lines.table("algorithm");
-        lines.text("name", &self.algorithm.name);
-        if self.label != self.algorithm.name {
-            lines.text("label", &self.label);
-        }
-        for (key, values) in &self.parameters {
-            let is_usual =
-                !values.varies() && self.has_default(key) && setting.get(key) == defaults.get(key);
-            if let Some(value) = setting.get(key).filter(|_| !is_usual) {
-                lines.value(key, Values::one(value));
-            }
-        }
-        self.write_rule(&mut lines);
-        lines.into_toml().trim().into()
-    }
-
     pub fn values(&self, key: &str) -> Option<&Values> {
         self.parameters.iter().find(|(own, _)| *own == key).map(|(_, values)| values)
     }
@@ -324,7 +277,7 @@ impl AlgorithmEntry {
         self.write_rule(lines);
     }
 
-    fn write_rule(&self, lines: &mut Lines) {
+    pub(super) fn write_rule(&self, lines: &mut Lines) {
         if let (Provenance::Written, Some(rule)) = (self.provenance, &self.algorithm.rule) {
             lines.code("rule", rule.text(), rule.plain_text());
         }

@@ -13,6 +13,7 @@ mod node;
 mod overrides;
 mod parse;
 mod published;
+mod race;
 mod rule;
 mod source;
 mod values;
@@ -167,7 +168,7 @@ impl Experiment {
 
         let adaptive = Adaptive::read(fields, kind)?;
         if adaptive == Adaptive::Best {
-            adaptive::prepare_race(fields, &mut algorithms)?;
+            race::prepare(fields, &mut algorithms)?;
         }
 
         let algorithm_labels = algorithms.iter().map(|entry| entry.label.as_str()).collect_vec();

@@ -103,7 +103,7 @@ fn write_run(file: &mut impl Write, log: &Log) -> io::Result<Value> {
     for mark in marks.dedup_by(|a, b| a.evaluations == b.evaluations) {
         writeln!(file, "{} {:e}", mark.evaluations, mark.finite_value())?;
     }
-    let best_at = improvements.last().map_or(1, |mark| mark.evaluations);
+    let best_at = improvements.clone().next_back().map_or(1, |mark| mark.evaluations);
     let best = json!({"evals": best_at, "y": log.end().finite_value(), "x": log.record.position});
     Ok(
         json!({"instance": log.instance.min(LARGEST_ID), "evals": log.record.evaluations, "best": best}),

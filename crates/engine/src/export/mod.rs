@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use swarm_core::{Record, View};
 use tempfile::TempDir;
 
+use crate::experiment::Adaptive;
 use crate::plan::Cell;
 use crate::replay::Replayer;
 use crate::schedule::Schedule;
@@ -120,11 +121,21 @@ fn export_cells(
 ) -> Result<u64> {
     let plan = &replayer.engine.plan;
     let schedule = Schedule::of(plan, Some(&replayer.folder), control)?;
-    let total =
-        cells.iter().flat_map(|&cell| schedule.numbers(cell)).map(|runs| runs.len() as u64).sum();
+    let is_race = plan.experiment.adaptive == Adaptive::Best;
+    if is_race {
+        control
+            .notice("only the fresh runs of a race are exported, as the others chose its winners");
+    }
+    let numbers = |cell: usize| {
+        let [first, fresh] = schedule.numbers(cell);
+        if is_race { fresh } else { first }
+    };
+    let total = cells.iter().map(|&cell| numbers(cell).len() as u64).sum();
     let mut exported = 0;
-    let is_chosen =
-        |run: &Run| cells.binary_search(&(run.cell as usize)).is_ok() && schedule.includes(run);
+    let is_chosen = |run: &Run| {
+        let cell = run.cell as usize;
+        cells.binary_search(&cell).is_ok() && numbers(cell).contains(&run.run)
+    };
     replayer.folder.runs(control)?.filter_ok(is_chosen).process_results(
         |runs| -> Result<()> {
             for (id, runs) in &runs.chunk_by(|run| run.cell as usize) {

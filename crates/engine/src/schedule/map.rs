@@ -62,7 +62,7 @@ impl Counts {
 }
 
 /// The runs with which the Wilson interval around `rate` reaches no further than ± `precision`.
-fn runs_for(rate: f64, precision: f64) -> u32 {
+pub fn runs_for(rate: f64, precision: f64) -> u32 {
     let square = precision * precision;
     let spread = rate * (1.0 - rate) - 2.0 * square;
     let root = (spread * spread + square * (1.0 - 4.0 * square)).sqrt();

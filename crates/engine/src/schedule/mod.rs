@@ -16,6 +16,7 @@ use std::ops::Range;
 use self::ledger::Ledger;
 pub use self::ledger::Mark;
 pub(crate) use self::map::FIRST_RUNS;
+pub use self::map::runs_for;
 pub use self::score::{Field, Score};
 use crate::experiment::Adaptive;
 use crate::plan::Plan;

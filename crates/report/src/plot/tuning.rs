@@ -40,7 +40,12 @@ pub fn plots(analysis: &Analysis, tuning: &Tuning) -> Vec<Plot> {
     let panel = |x: Axis, along: &dyn Fn(&Standing) -> Option<f64>| {
         let place = |own: &Standing| Some([along(own)?, own.mean_rank]);
         let layers = (0..groups.len()).filter_map(|group| dots(group, &place)).map(Layer::from);
-        Panel { x, y: Axis::log(RANK), layers: layers.collect(), ..Panel::default() }
+        Panel {
+            x,
+            y: Axis::log(RANK).with_range(0.9, 1.1 * tuning.standings.overall.len() as f64),
+            layers: layers.collect(),
+            ..Panel::default()
+        }
     };
     let factor = |(key, values): &(&'static str, Values)| Factor::of(&entry.algorithm, key, values);
     let factors = entry.swept().take(MOST_PANELS).map(factor).collect_vec();

@@ -26,7 +26,13 @@ fn a_map_has_the_first_runs_of_the_whole_sweep_and_its_verdict() {
     assert!(map.iter().all(|run| *run == whole[(60 * run.cell + run.run) as usize]));
     assert!(3 * map.len() < whole.len());
     let made = engine::text::count(map.len(), "run");
-    assert_contains(&summary, &[&format!("mapped to ±0.15 with {made}")]);
+    assert_contains(&summary, &[&format!("mapped adaptively with {made}")]);
+    assert!(!summary.contains("fell short"));
+    let capped = sandbox.ok("run e.toml --set adaptive=map --set runs=2");
+    assert_contains(
+        &capped,
+        &["169 cells got all of `runs` and fell short of ±0.1. With runs = 93"],
+    );
     assert!(sandbox.path("map/plots/sphere-runs.png").exists());
 
     let cells = sandbox.csv("map/cells.csv");

@@ -43,7 +43,7 @@ fn the_planted_setting_wins_and_its_equals_are_the_runners_up() {
     assert!(!summary.contains("Verdict") && !sandbox.path("out/verdict.csv").exists());
     assert_contains(
         &sandbox.ok("tune e.toml --set a=[0.1,0.2,0.3]"),
-        &["at an end of the range of `a`"],
+        &["near an end of the range of `a`"],
     );
     assert_contains(&sandbox.ok("tune e.toml --set a=1"), &["Every setting did the same"]);
 }
@@ -69,6 +69,7 @@ fn the_figures_are_those_of_fresh_runs_of_the_pasted_winner_and_of_the_defaults(
         sandbox.ok(&format!("replay out --cell {} --run 23", row["cell"]));
     }
     assert_eq!(sandbox.csv("out/tuning.csv").len(), 41);
+    assert_contains(&sandbox.ok("export out --ioh ioh"), &["24 runs"]);
     assert!(answer["influence"]["algorithm"].is_number());
 }
 
@@ -98,4 +99,15 @@ fn searches_for_features_race_too() {
         &["The best setting on t is ga", "mean search accuracy"],
     );
     sandbox.fails("run e.toml --set adaptive=map", 2, &["data sets lack"]);
+}
+
+#[test]
+fn a_far_worse_second_is_no_runner_up() {
+    let sandbox = Sandbox::with(
+        "iterations = 100\nlandscape = [{ name = 'sphere', dims = 2 }]\n\
+         algorithm = [{ name = 'pso', omega = [0.4, 1.5] }]",
+    );
+    for seed in 1..=5 {
+        assert_contains(&sandbox.ok(&format!("tune e.toml --set seed={seed}")), &["clearly ahead"]);
+    }
 }
