@@ -274,7 +274,8 @@ pub fn rows<'a>(variants: &'a [Variant], analysis: &'a Analysis) -> impl Iterato
                 "diverged_inside" => inside.diverged_rate(),
                 "diverged_outside" => outside.diverged_rate(),
                 "mcc" => score.mcc(),
-                "unknown_fates" => score.unseen(), ]);
+                "unknown_fates" => score.unseen(),
+            ]);
             row.extend(analysis.form_columns(cell.block.problem));
             row
         };

@@ -70,8 +70,8 @@ impl Measures for OfLandscapes {
             "fate_bounded" => minima.bounded(),
             "fate_unknown" => u64::from(minima.unseen),
             "outside_share" => minima.outside_share,
-        "mean_best" => minima.mean_best,
-        "sd_best" => minima.sd_best,
+            "mean_best" => minima.mean_best,
+            "sd_best" => minima.sd_best,
         ]
     }
 

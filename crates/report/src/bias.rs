@@ -38,10 +38,18 @@ pub fn add(document: &mut Document, analysis: &Analysis, bias: &Bias) {
     let cautions = [
         (!bias.off_centre.is_empty()).then(|| {
             let titles = bias.off_centre.iter().map(|&at| &analysis.plan.problems[at].title);
-            format!("A landscape whose optimum is off the centre even without a shift is no test, and does not count: {}.", some_of(titles))
+            format!(
+                "A landscape whose optimum is off the centre even without a shift is no test, and \
+                 does not count: {}.",
+                some_of(titles)
+            )
         }),
         (!solved.is_empty()).then(|| {
-            format!("Every run of {} got to the floor, shifted or not, so a bias could not show. Give a smaller budget, or a harder landscape.", some_of(&solved))
+            format!(
+                "Every run of {} got to the floor, shifted or not, so a bias could not show. Give a \
+                 smaller budget, or a harder landscape.",
+                some_of(&solved)
+            )
         }),
         bias.has_one_shift.then(|| {
             "All runs on a landscape have the same shift, so the intervals hold for that shift alone. \

@@ -56,7 +56,11 @@ pub fn add(document: &mut Document, analysis: &Analysis, ecdf: &Ecdf) {
         }
     }
     let cautions = [
-        ecdf.is_uneven.then(|| "The algorithms did not all run on the same functions, so their shares cannot be compared.".into()),
+        ecdf.is_uneven.then(|| {
+            "The algorithms did not all run on the same functions, so their shares cannot be \
+             compared."
+                .into()
+        }),
         ecdf.sheets.iter().any(|sheet| sheet.has_unequal_budgets).then(|| {
             "The budgets differ in evaluations, so the table is no fair comparison. The curves are; or give \
              `evaluations_per_dim`."

@@ -92,7 +92,11 @@ impl Tuning {
             };
             let mut row = row!["algorithm" => &cell.entry.label];
             row.extend(keys.iter().map(|&key| (key.into(), cell.value(key).into())));
-            row.extend(row!["runs" => u64::from(standing.runs), "mean_rank" => standing.mean_rank, "standing" => place]);
+            row.extend(row![
+                "runs" => u64::from(standing.runs),
+                "mean_rank" => standing.mean_rank,
+                "standing" => place,
+            ]);
             row
         })
     }

@@ -89,7 +89,6 @@ impl Engine {
         let cell = self.plan.cell(id as usize);
         ReadyCell {
             id,
-
             problem: cell.block.problem,
             optimiser: cell.optimiser().expect("every setting was built when it was checked"),
             limits: cell.limits(),

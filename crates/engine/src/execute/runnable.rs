@@ -45,7 +45,6 @@ impl<'a> Context<'a> {
 /// What the runs of a cell share.
 pub struct ReadyCell {
     pub id: u32,
-
     pub problem: usize,
     pub optimiser: Box<dyn Optimiser>,
     pub limits: Limits,
@@ -61,7 +60,6 @@ impl ReadyCell {
     pub(super) fn stored(&self, run: u32, record: &Record, found: Found) -> Run {
         Run {
             cell: self.id,
-
             run,
             iterations: record.iterations,
             evaluations: record.evaluations,

@@ -66,9 +66,10 @@ const TOP_KEYS: &[&str] = &[
 pub(crate) const BUDGETS: [&str; 3] = ["iterations", "evaluations", "evaluations_per_dim"];
 const TABLES: &[&str] = &["algorithm", "landscape", "dataset", "bound", "published"];
 /// The columns that share a table with parameters' own.
-const COLUMNS: &str = "cell dims goal shift rotate successes success_rate success_low success_high mean_iterations \
-    sd_iterations ert median_best mean_best sd_best diverged collapsed roaming fate_diverged \
-    fate_bounded fate_unknown outside_share order1_radius order2_radius lyapunov_exponent mean_rank";
+const COLUMNS: &str = "cell dims goal shift rotate successes success_rate success_low \
+    success_high mean_iterations sd_iterations ert median_best mean_best sd_best diverged \
+    collapsed roaming fate_diverged fate_bounded fate_unknown outside_share order1_radius \
+    order2_radius lyapunov_exponent mean_rank standing";
 
 /// Whether a word means something else where an algorithm's parameter could stand.
 pub(crate) fn is_reserved(key: &str) -> bool {

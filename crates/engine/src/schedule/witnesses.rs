@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::Rounds;
 use super::map::Counts;
+use crate::Provenance;
 use crate::plan::Plan;
 
 /// For each claim. Some may turn out to be no fair test.
@@ -36,7 +37,9 @@ pub(super) fn allot(rounds: &mut Rounds, counts: &[Counts], plan: &Plan) {
     for (algorithm, entry) in plan.experiment.algorithms.iter().enumerate() {
         let is_read = |key| entry.algorithm.bears_on_stability(key);
         let Some(model) = &entry.algorithm.stability else { continue };
-        if !entry.swept().any(|(key, _)| is_read(key)) {
+        // Any program must find the same rounds, and only one has the model of an added algorithm.
+        let is_added = matches!(entry.provenance, Provenance::Added | Provenance::Absent);
+        if is_added || !entry.swept().any(|(key, _)| is_read(key)) {
             continue;
         }
         for region in model.regions().iter().positions(|region| region.trial.is_some()) {

@@ -8,7 +8,6 @@ use super::attractors::Sight;
 use super::members::Members;
 use super::optimiser::Ruled;
 use crate::boundary::Confiner;
-
 use crate::{Evaluator, Foresight, Search, Task};
 
 pub(super) struct Swarm<'a> {
