@@ -12,8 +12,9 @@ use crate::plan::Plan;
 
 /// The runs that a cell has after each round, in 50ths of `runs`.
 const RUNGS: [u32; 7] = [1, 2, 4, 8, 16, 32, 50];
-/// Of the settings in a round, so many in ten go on.
-const KEPT_TENTHS: usize = 3;
+/// One setting in so many is left in each round. Most are plainly poor, and those are also the
+/// costliest; the later cuts are between close rivals.
+const ONE_IN: [usize; RUNGS.len()] = [1, 5, 10, 20, 40, 80, 160];
 const LEAST_FINALISTS: usize = 5;
 /// Beside those, one for so many goes on as a leader on a single problem.
 const FINALISTS_A_LEADER: usize = 8;
@@ -113,11 +114,8 @@ fn rungs(runs: u32) -> impl Iterator<Item = u32> {
 
 fn heats(plan: &Plan) -> impl Iterator<Item = Heat> {
     let all: usize = plan.experiment.given_algorithms().iter().map(|entry| entry.settings()).sum();
-    rungs(plan.experiment.runs).zip(0..).map(move |(runs, cuts)| {
-        let settings = (all * KEPT_TENTHS.pow(cuts))
-            .div_ceil(10_usize.pow(cuts))
-            .max(LEAST_FINALISTS)
-            .min(all);
+    rungs(plan.experiment.runs).zip(ONE_IN).map(move |(runs, one_in)| {
+        let settings = all.div_ceil(one_in).max(LEAST_FINALISTS).min(all);
         Heat { runs, settings, leaders: (settings / FINALISTS_A_LEADER).max(LEAST_LEADERS) }
     })
 }

@@ -112,7 +112,7 @@ fn the_rounds_are_pinned() {
         let places = sandbox.runs(adaptive).iter().map(|run| run.place()).collect_vec();
         sweep::store::sha256(format!("{places:?}").as_bytes())[..16].to_owned()
     };
-    assert_eq!(["map", "best"].map(places), ["e28b1f08b9032297", "8ebfde1a3180ac3d"]);
+    assert_eq!(["map", "best"].map(places), ["e28b1f08b9032297", "da58f7c6e019bc14"]);
 }
 
 #[test]
