@@ -14,12 +14,13 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from statistics import geometric_mean
 
 from fewer_runs import FewerRuns
 from measuring import cpu_seconds, figure, table
+from selection import planted_columns
 
 ROOT = Path(__file__).resolve().parent.parent
 PEERS = ROOT / "benchmarks" / "peers"
@@ -350,7 +351,7 @@ def draw(contests: Sequence[Contest], file: Path) -> None:
     axes.set_yticks(range(len(contests)), labels)
     axes.set(
         xscale="log",
-        xlim=(1, 10_000),
+        xlim=(0.5, 10_000),
         xlabel="times as fast (bar: geometric mean; ticks: each case)",
     )
     axes.xaxis.set_major_formatter("{x:,.0f}")
@@ -374,26 +375,36 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="the folder of scripts/get-uci, for the SVM")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--binaries", type=Path, default=ROOT / "target" / "release")
+    parser.add_argument(
+        "--only", nargs="+", metavar="SECTION", help="as the pages' marks name them"
+    )
     arguments = parser.parse_args()
     race = Race(arguments.binaries, arguments.rounds)
-    contests = race.contests(arguments.data)
-    fewer = FewerRuns(arguments.binaries / "sweep")
-    whole_map = fewer.run("bound-full", verdict=True)
-    sections = {
-        "race": f"{headline(contests)}\n\nCPU time on one thread of: {machine()}.",
-        "details": details(contests),
-        "options": race.options(),
-        "sizes": race.sizes(),
-        "formulas": race.formulas(),
-        "threads": race.threads(),
-        "adaptive": fewer.maps(whole_map),
-        "tuning": fewer.tuning(),
-        "forecasts": fewer.forecasts(whole_map),
+    sweep = arguments.binaries / "sweep"
+    fewer = FewerRuns(sweep)
+    contests = cache(lambda: race.contests(arguments.data))
+    whole_map = cache(lambda: fewer.run("bound-full", verdict=True))
+    makers: dict[str, Callable[[], str]] = {
+        "race": lambda: f"{headline(contests())}\n\nCPU time on one thread of: {machine()}.",
+        "details": lambda: details(contests()),
+        "options": race.options,
+        "sizes": race.sizes,
+        "formulas": race.formulas,
+        "threads": race.threads,
+        "adaptive": lambda: fewer.maps(whole_map()),
+        "tuning": fewer.tuning,
+        "forecasts": lambda: fewer.forecasts(whole_map()),
+        "planted": lambda: planted_columns(sweep),
     }
+    wanted = arguments.only or list(makers)
+    if unknown := set(wanted) - set(makers):
+        parser.error(f"there is no section {min(unknown)}; the sections are {', '.join(makers)}")
+    sections = {name: makers[name]() for name in wanted}
     print(*sections.values(), sep="\n\n")
-    draw(contests, ROOT / "plots" / "speed.png")
-    for page in ("README.md", "docs/speed.md"):
-        fill(ROOT / page, sections)
+    if "race" in sections:
+        draw(contests(), ROOT / "plots" / "speed.png")
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        fill(page, sections)
 
 
 if __name__ == "__main__":

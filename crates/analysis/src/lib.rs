@@ -21,6 +21,7 @@
 //! # Ok::<(), engine::Error>(())
 //! ```
 
+pub mod answer;
 pub mod bias;
 pub mod bounds;
 pub mod comparison;
@@ -206,7 +207,7 @@ impl Analysis {
 
     /// The rows of `curves.csv`.
     pub fn curve_rows(&self) -> impl Iterator<Item = Row> {
-        let with_runs = (0..self.cells.len()).filter(|&id| self.cells[id].runs > 0);
+        let with_runs = (0..self.cells.len()).filter(|&id| self.cells[id].population > 0);
         with_runs.flat_map(move |id| {
             self.checkpoints(id).into_iter().enumerate().map(move |(at, checkpoint)| {
                 let mut row = row![

@@ -126,6 +126,7 @@ impl Measures for OfDatasets {
             "nested_accuracy" => selections.nested_accuracy(),
             "all_features_accuracy" => selections.all_features_accuracy(),
             "best_features" => names.map_or(Field::EMPTY, |names| name_list(&names, ",").into()),
+            "nested_balanced_accuracy" => selections.nested_balanced_accuracy(),
         ]
     }
 

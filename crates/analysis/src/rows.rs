@@ -22,19 +22,22 @@ pub enum Field {
 impl Field {
     pub const EMPTY: Self = Self::Real(f64::NAN);
 
-    /// With every digit. Text that a spreadsheet would run as a formula gets an apostrophe first.
+    /// With every digit.
     fn store(&self, out: &mut String) -> fmt::Result {
         match self {
-            Self::Text(text) if text.trim_start_matches(' ').starts_with(STARTS_A_FORMULA) => {
-                write!(out, "'{text}")
-            }
-            Self::Text(text) => out.write_str(text),
+            Self::Text(text) => out.write_str(&as_text(text)),
             Self::Flag(flag) => write!(out, "{flag}"),
             Self::Count(count) => write!(out, "{count}"),
             Self::Real(value) | Self::Share(value) if value.is_nan() => Ok(()),
             Self::Real(value) | Self::Share(value) => write!(out, "{}", Value::Number(*value)),
         }
     }
+}
+
+/// Text that a spreadsheet would run as a formula gets an apostrophe first.
+pub fn as_text(text: &str) -> Cow<'_, str> {
+    let is_formula = text.trim_start_matches(' ').starts_with(STARTS_A_FORMULA);
+    if is_formula { format!("'{text}").into() } else { text.into() }
 }
 
 macro_rules! field_from {

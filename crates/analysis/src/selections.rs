@@ -1,10 +1,10 @@
 //! A cell's runs on a data set, summed up.
 
-use engine::store::{Nested, Selection};
+use engine::store::{Evidence, Nested, Selection};
 use itertools::Itertools;
 
 use crate::Analysis;
-use crate::statistics::{Z95, mean_and_sd, wilson};
+use crate::statistics::mean_and_sd;
 use crate::tally::Curves;
 
 /// What one search chose.
@@ -12,6 +12,8 @@ use crate::tally::Curves;
 pub struct Choice {
     pub accuracy: f64,
     pub mask: String,
+    pub evidence: Vec<Evidence>,
+    pub was_searched: bool,
 }
 
 impl Choice {
@@ -51,26 +53,15 @@ impl Selections {
         mean_and_sd(self.nested.iter().map(Nested::accuracy)).0
     }
 
-    /// The nested accuracy, between the ends of its Wilson interval over the held-out rows.
-    pub fn nested_interval(&self) -> [f64; 3] {
-        let accuracy = self.nested_accuracy();
-        let rows = self.nested.first().map_or(0, Nested::rows);
-        let [low, high] = wilson((accuracy * f64::from(rows)).round() as u64, rows.into(), Z95);
-        [low, accuracy, high]
+    /// Over the nested estimates, the share of each class's held-out rows that were found.
+    pub fn recalls(&self) -> Vec<f64> {
+        let recalls = self.nested.iter().map(Nested::recalls).collect_vec();
+        let mean = |class: usize| mean_and_sd(recalls.iter().map(|own| own[class])).0;
+        (0..recalls.first().map_or(0, Vec::len)).map(mean).collect()
     }
 
-    /// The accuracy of always answering the commonest class; NaN without a nested estimate.
-    pub fn majority_share(&self) -> f64 {
-        let share = |nested: &Nested| {
-            let largest = nested.confusion.iter().map(|row| row.iter().sum::<u32>()).max();
-            f64::from(largest.unwrap_or(0)) / f64::from(nested.rows())
-        };
-        self.nested.first().map_or(f64::NAN, share)
-    }
-
-    /// Whether the nested accuracy is not clearly above that.
-    pub fn may_tell_nothing(&self) -> bool {
-        self.nested_interval()[0] <= self.majority_share()
+    pub fn nested_balanced_accuracy(&self) -> f64 {
+        mean_and_sd(self.recalls().into_iter()).0
     }
 
     pub fn all_features_accuracy(&self) -> f64 {
@@ -86,8 +77,13 @@ pub(crate) struct SelectionsTally {
 }
 
 impl SelectionsTally {
-    pub fn add(&mut self, run: &Selection) {
-        self.choices.push(Choice { accuracy: run.accuracy, mask: run.mask.clone() });
+    pub fn add(&mut self, run: &Selection, evaluations: u64) {
+        self.choices.push(Choice {
+            accuracy: run.accuracy,
+            mask: run.mask.clone(),
+            evidence: run.evidence.clone(),
+            was_searched: evaluations > 0,
+        });
         self.nested.extend(run.nested.as_deref().cloned());
         self.curves.add(&run.accuracy_curve);
     }
@@ -114,7 +110,7 @@ pub struct Usage {
 }
 
 impl Usage {
-    fn of<'a>(masks: impl Iterator<Item = &'a String>, features: usize) -> Self {
+    pub(crate) fn of<'a>(masks: impl Iterator<Item = &'a String>, features: usize) -> Self {
         let mut usage = Self { searches: 0, times: vec![0; features] };
         for mask in masks {
             usage.searches += 1;

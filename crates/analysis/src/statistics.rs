@@ -16,14 +16,18 @@ pub fn corrected_z(intervals: usize) -> f64 {
 
 /// Wilson's score interval for a share. NaN without trials.
 pub fn wilson(hits: u64, trials: u64, z: f64) -> [f64; 2] {
-    if trials == 0 {
+    wilson_of(hits as f64, trials as f64, z)
+}
+
+/// The same for `k` hits in `n` trials, which need not be whole.
+pub fn wilson_of(k: f64, n: f64, z: f64) -> [f64; 2] {
+    if n == 0.0 {
         return [f64::NAN; 2];
     }
-    let (k, n) = (hits as f64, trials as f64);
     let centre = k + z * z / 2.0;
     let half = z * (k * (n - k) / n + z * z / 4.0).sqrt();
     let end = |sign: f64| (centre + sign * half) / (n + z * z);
-    [if hits == 0 { 0.0 } else { end(-1.0) }, if hits == trials { 1.0 } else { end(1.0) }]
+    [if k == 0.0 { 0.0 } else { end(-1.0) }, if k == n { 1.0 } else { end(1.0) }]
 }
 
 pub fn quartiles(sorted: &[f64]) -> [f64; 3] {

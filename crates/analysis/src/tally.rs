@@ -113,7 +113,7 @@ impl<'a> Tally<'a> {
                     && self.plan.bbob(self.plan.block_of(run.cell as usize).problem).is_some();
                 self.open.minima.add(minimum, run.evaluations, has_targets);
             }
-            Found::Selection(selection) => self.open.selections.add(selection),
+            Found::Selection(selection) => self.open.selections.add(selection, run.evaluations),
         }
     }
 

@@ -1,5 +1,8 @@
-//! Folds and samples that keep the shares of the classes.
+//! Folds and samples that keep the shares of the classes. No fold splits a group.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
 use lanes::Seed;
 use rand::seq::SliceRandom;
 
@@ -10,7 +13,7 @@ use crate::{Error, Table};
 pub enum FoldOrder {
     /// Each class is shuffled and spread evenly.
     Shuffled(Seed),
-    /// The `i`th row goes to fold `i` mod the number of folds.
+    /// The `i`th group goes to fold `i` mod the number of folds.
     Cyclic,
 }
 
@@ -23,7 +26,7 @@ pub struct Folds {
 }
 
 impl Folds {
-    /// Divides `rows` into `count` folds, or into one for each row if there are fewer rows.
+    /// Divides `rows` into `count` folds, or into one for each group if there are fewer groups.
     pub fn new(
         table: &Table,
         rows: &[usize],
@@ -33,21 +36,32 @@ impl Folds {
         if count < 2 {
             return Err(Error::new(format!("folds is {count}; choose 2 or more")));
         }
-        if rows.len() < 2 {
-            let message = format!("cross-validation needs 2 rows or more, and has {}", rows.len());
-            return Err(Error::new(message));
+        let groups = groups(table, rows);
+        if groups.len() < 2 {
+            return Err(Error::new(match rows.len() {
+                0 | 1 => format!("cross-validation needs 2 rows or more, and has {}", rows.len()),
+                _ => "there are too few groups to cross-validate; give another `group`, or none"
+                    .into(),
+            }));
         }
-        let deck = match order {
-            FoldOrder::Shuffled(seed) => shuffled_classes(table, rows, seed).concat(),
-            FoldOrder::Cyclic => (0..rows.len()).collect(),
+        let count = count.min(groups.len());
+        let deal = |deck: Vec<usize>| {
+            (0..count).map(|fold| deck[fold..].iter().copied().step_by(count).collect()).collect()
         };
-        let count = count.min(rows.len());
-        let deal = |fold: usize| {
-            let mut hand: Vec<usize> = deck[fold..].iter().copied().step_by(count).collect();
-            hand.sort_unstable();
-            hand
+        let mut members: Vec<Vec<usize>> = match order {
+            FoldOrder::Shuffled(seed) if groups.len() == rows.len() => {
+                deal(shuffled_classes(table, rows, seed).concat())
+            }
+            FoldOrder::Shuffled(seed) => spread_groups(table, rows, groups, count, seed),
+            FoldOrder::Cyclic => {
+                let hands: Vec<Vec<usize>> = deal((0..groups.len()).collect());
+                let rows_of =
+                    |hand: Vec<usize>| hand.iter().flat_map(|&at| &groups[at]).copied().collect();
+                hands.into_iter().map(rows_of).collect()
+            }
         };
-        Ok(Self { rows: rows.to_vec(), members: (0..count).map(deal).collect() })
+        members.iter_mut().for_each(|hand| hand.sort_unstable());
+        Ok(Self { rows: rows.to_vec(), members })
     }
 
     pub fn count(&self) -> usize {
@@ -73,14 +87,66 @@ impl Folds {
     }
 }
 
+/// The positions in `rows` of each group, in the order of their first rows.
+pub(crate) fn groups(table: &Table, rows: &[usize]) -> Vec<Vec<usize>> {
+    let of_row = table.groups().of_row();
+    let groups = (0..rows.len()).into_group_map_by(|&at| of_row[rows[at]]);
+    groups.into_values().sorted_unstable_by_key(|group| group[0]).collect()
+}
+
+/// From the largest down, each group goes to an empty fold, or else where its classes are scarcest.
+fn spread_groups(
+    table: &Table,
+    rows: &[usize],
+    mut groups: Vec<Vec<usize>>,
+    count: usize,
+    seed: Seed,
+) -> Vec<Vec<usize>> {
+    groups.shuffle(&mut seed.rng());
+    groups.sort_by_key(|group| Reverse(group.len()));
+    let sizes = table.class_sizes(rows);
+    let class = |at: usize| table.labels()[rows[at]];
+    let mut members: Vec<Vec<usize>> = vec![Vec::new(); count];
+    let mut held = vec![vec![0_usize; sizes.len()]; count];
+    for group in groups {
+        let crowding = |fold: usize| {
+            let share = |&at: &usize| held[fold][class(at)] as f64 / sizes[class(at)].pow(2) as f64;
+            group.iter().map(share).sum::<f64>()
+        };
+        let by_crowding = |&a: &usize, &b: &usize| {
+            crowding(a).total_cmp(&crowding(b)).then(members[a].len().cmp(&members[b].len()))
+        };
+        let fold = (0..count).min_by(by_crowding).unwrap_or(0);
+        group.iter().for_each(|&at| held[fold][class(at)] += 1);
+        members[fold].extend(group);
+    }
+    members
+}
+
 /// `size` of `rows` (all, if there are no more), in their order. Classes keep their shares as
 /// nearly as can be, except that each gets one row before any gets two.
 pub fn stratified_sample(table: &Table, rows: &[usize], size: usize, seed: Seed) -> Vec<usize> {
     // Sainte-Laguë's method: a class's kth row has the priority (k + ½) / its size.
+    let turn = |k: usize, class: usize| if k == 0 { 0.0 } else { (k as f64 + 0.5) / class as f64 };
+    sample(table, rows, size, seed, turn)
+}
+
+/// The same, but classes get equal shares as far as they have rows.
+pub fn balanced_sample(table: &Table, rows: &[usize], size: usize, seed: Seed) -> Vec<usize> {
+    sample(table, rows, size, seed, |k, _| k as f64)
+}
+
+/// `turn` orders the rows, from their places in their classes and the sizes of those.
+fn sample(
+    table: &Table,
+    rows: &[usize],
+    size: usize,
+    seed: Seed,
+    turn: fn(usize, usize) -> f64,
+) -> Vec<usize> {
     let mut queue: Vec<(f64, usize)> = Vec::with_capacity(rows.len());
     for class in shuffled_classes(table, rows, seed) {
-        let turn = |k: usize| if k == 0 { 0.0 } else { (k as f64 + 0.5) / class.len() as f64 };
-        queue.extend(class.iter().enumerate().map(|(k, &at)| (turn(k), at)));
+        queue.extend(class.iter().enumerate().map(|(k, &at)| (turn(k, class.len()), at)));
     }
     queue.sort_by(|a, b| a.0.total_cmp(&b.0));
     queue.truncate(size);

@@ -1,4 +1,5 @@
-//! Folds, and an SVM that scores masks of features. It knows no search and starts no threads.
+//! Folds, an SVM that scores masks of features, and tests that [screen] them. It knows no search
+//! and starts no threads.
 //!
 //! A [`Table`] comes from files ([`Table::read`]) or from memory. A [`Scorer`] cross-validates
 //! masks on some of its rows, and [`Svm::fit_predict`] tests the chosen mask on rows that the
@@ -31,12 +32,14 @@
 mod folds;
 mod memo;
 mod scorer;
+mod screen;
 mod svm;
 
-pub use folds::{FoldOrder, Folds, stratified_sample};
+pub use folds::{FoldOrder, Folds, balanced_sample, stratified_sample};
 pub use scorer::Scorer;
-pub use svm::{Cancelled, Svm};
+pub use screen::{Screening, screen};
+pub use svm::{Cancelled, Scaling, Svm};
 pub use table::{
-    Decimal, Error, Feature, Header, MAX_CELLS, MAX_CLASSES, MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS,
-    Missing, ReadOptions, Separator, Table, Values,
+    Decimal, Error, Excerpt, Feature, Grouping, Header, MAX_CELLS, MAX_CLASSES, MAX_COLUMNS,
+    MAX_FILE_BYTES, MAX_ROWS, Missing, ReadOptions, Separator, Table, Values,
 };

@@ -57,8 +57,7 @@ fn libsvm(
     columns: &[Vec<f64>],
     labels: &[usize],
     (train, test): &(Vec<usize>, Vec<usize>),
-    c: f64,
-    gamma: f64,
+    parameters: SvmParameter,
 ) -> Vec<usize> {
     libsvm_rs::set_quiet(true);
     let point = |row: usize| -> Vec<SvmNode> {
@@ -71,7 +70,7 @@ fn libsvm(
         labels: train.iter().map(|&row| labels[row] as f64).collect(),
         instances: train.iter().map(|&row| point(row)).collect(),
     };
-    let parameters = SvmParameter { c, gamma, eps: 1e-6, ..SvmParameter::default() };
+    let parameters = SvmParameter { eps: 1e-6, ..parameters };
     let model = libsvm_rs::train::svm_train(&problem, &parameters);
     test.iter().map(|&row| libsvm_rs::predict::predict(&model, &point(row)) as usize).collect()
 }
@@ -83,7 +82,8 @@ fn disagreements(table: &Table, scaled: &[Vec<f64>], c: f64, gamma: Option<f64>)
     let folds = folds(table);
     let differ = |fold| {
         let split = folds.split(fold);
-        let theirs = libsvm(scaled, table.labels(), &split, c, gamma);
+        let theirs =
+            libsvm(scaled, table.labels(), &split, SvmParameter { c, gamma, ..Default::default() });
         split.1.iter().zip(theirs).filter(|&(&row, class)| ours[row] != class).count()
     };
     (0..folds.count()).map(differ).sum()
@@ -142,7 +142,12 @@ fn a_held_out_fit_scales_and_imputes_by_its_training_rows() {
     let table = Table::from_columns(columns.clone(), &labels).unwrap();
     let ours =
         Svm::default().fit_predict(&table, &[true, true, true, false], &split.0, &split.1, &NEVER);
-    let theirs = libsvm(&standardised(&columns[..3], &split.0), &labels, &split, 1.0, 1.0 / 3.0);
+    let theirs = libsvm(
+        &standardised(&columns[..3], &split.0),
+        &labels,
+        &split,
+        SvmParameter { c: 1.0, gamma: 1.0 / 3.0, ..Default::default() },
+    );
     assert_eq!(ours, Ok(theirs));
 }
 
@@ -189,7 +194,8 @@ fn planted_features_score_best() {
     let mask = |bits: u32| (0..6).map(|at| bits >> at & 1 == 1).collect::<Vec<_>>();
     let best = (0..64).max_by_key(|&bits| scorer.score(&mask(bits), &NEVER).unwrap()).unwrap();
     assert_eq!(best & 3, 3);
-    assert_eq!(scorer.score(&mask(0), &NEVER), Ok(0));
+    let commonest = table.class_sizes(&table.all_rows()).into_iter().max();
+    assert_eq!(scorer.score(&mask(0), &NEVER).ok(), commonest);
     assert_eq!(scorer.score(&mask(best), &NEVER), scorer.score_uncached(&mask(best), &NEVER));
 }
 
@@ -277,5 +283,22 @@ fn bad_settings_are_named() {
         ),
     ] {
         assert!(error.is_some_and(|error| error.to_string().contains(expected)), "{expected}");
+    }
+}
+
+#[test]
+fn balanced_classes_agree_with_libsvms_weights() {
+    let (columns, labels) = sample(4, [200, 3, 10], 0.05, None);
+    let labels: Vec<usize> = labels.iter().map(|label| label.saturating_sub(7)).collect();
+    let table = Table::from_columns(columns.clone(), &labels).unwrap();
+    let ours = predictions(&table, Svm::default().with_balance(true));
+    assert_ne!(ours, predictions(&table, Svm::default()));
+    let sizes = table.class_sizes(&table.all_rows());
+    let weight = (0..).zip(sizes).map(|(class, size)| (class, 200.0 / 3.0 / size as f64)).collect();
+    let parameters = SvmParameter { gamma: 1.0 / 3.0, weight, ..Default::default() };
+    let scaled = standardised(&columns, &table.all_rows());
+    for split in (0..10).map(|fold| folds(&table).split(fold)) {
+        let own: Vec<usize> = split.1.iter().map(|&row| ours[row]).collect();
+        assert_eq!(own, libsvm(&scaled, &labels, &split, parameters.clone()));
     }
 }

@@ -2,9 +2,6 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Any, final
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ._objective import Objective
 
 __all__ = [
@@ -59,9 +56,9 @@ def minimize(
 ) -> dict[str, Any]: ...
 def select(
     draft: Draft,
+    frame: dict[str, Any],
+    reading: dict[str, Any],
     scoring: dict[str, Any],
-    values: NDArray[np.float64],
-    labels: Sequence[int],
     threads: int | None,
 ) -> dict[str, Any]: ...
 def theory(

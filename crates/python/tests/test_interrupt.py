@@ -45,7 +45,7 @@ def interrupt(process):
 @pytest.mark.parametrize("job", JOBS)
 def test_other_threads_run_and_ctrl_c_stops_the_work(job):
     program = f"""{PRELUDE}
-selector = {"ss.FeatureSelector(iterations=10**6)" if job == "fit" else None}
+selector = {"ss.FeatureSelector(iterations=10**6, method='search')" if job == "fit" else None}
 threading.Thread(target=announce).start()
 try:
     {JOBS[job]}

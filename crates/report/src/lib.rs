@@ -1,6 +1,7 @@
 //! Puts an analysis into words and pictures, for the terminal and for `report.html`. It decides
 //! nothing: every figure and every answer comes from the crate `analysis`.
 
+pub mod answer;
 mod bias;
 mod bounds;
 mod comparison;
@@ -37,7 +38,7 @@ use rayon::prelude::*;
 
 pub use chart::{Drawing, FONT_LICENCE};
 
-use self::document::Document;
+use self::document::{Block, Document};
 use self::plot::{Overlays, Plot, sheet};
 
 const LATEX: &str = "comparison.tex";
@@ -113,6 +114,14 @@ impl Report {
     /// The summary as plain text.
     pub fn summary(&self) -> String {
         self.document.summary_text()
+    }
+
+    /// Those of the summary.
+    pub fn cautions(&self) -> impl Iterator<Item = &str> {
+        self.document.summary.iter().filter_map(|block| match block {
+            Block::Caution(text) => Some(text.as_str()),
+            _ => None,
+        })
     }
 
     pub fn plots(&self) -> &[Plot] {

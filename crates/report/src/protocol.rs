@@ -223,8 +223,16 @@ fn dataset(entry: &DatasetEntry, facts: &DatasetFacts, runs: u32) -> String {
             format!("{} outer folds in {} of each cell", scoring.outer_folds, count(runs, "run"))
         }
     };
+    let balance = if facts.is_balanced {
+        " Classes are weighted inversely to their sizes, and scored by balanced accuracy."
+    } else {
+        ""
+    };
+    let most =
+        scoring.max_features.iter().map(|most| format!(" At most {most} may be kept.")).join("");
     format!(
-        "{}: {}, {} and {} classes; {} {} folds, and {nested}; C = {}, γ = {}.{} SHA-256 {}.",
+        "{}: {}, {} and {} classes; {} {} folds, and {nested}; C = {}, γ = {}.{balance}{most}{} \
+         SHA-256 {}.",
         entry.label,
         count(facts.rows, "row"),
         count(facts.features.len(), "feature"),

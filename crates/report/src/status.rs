@@ -42,7 +42,10 @@ pub fn add(document: &mut Document, analysis: &Analysis) {
             spent(settings * plan.problems.len())
         ),
     };
-    document.summary.push(Block::Text(format!("{}: {extent}.", experiment.name)));
+    let is_one_selection = plan.run_count() == 1 && !plan.datasets.is_empty();
+    if !is_one_selection {
+        document.summary.push(Block::Text(format!("{}: {extent}.", experiment.name)));
+    }
     let cautions = partial(analysis).into_iter().chain(imprecise(analysis)).chain(doubts(analysis));
     document.summary.extend(cautions.map(Block::Caution));
 }

@@ -17,12 +17,15 @@
 //! ```
 
 mod error;
+mod giveaway;
+mod groups;
 mod limits;
 mod names;
 mod read;
 mod table;
 
 pub use error::Error;
+pub use groups::Groups;
 pub use limits::{MAX_CELLS, MAX_CLASSES, MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS};
-pub use read::{Decimal, Header, Missing, ReadOptions, Separator};
+pub use read::{Decimal, Excerpt, Grouping, Header, Missing, ReadOptions, Separator};
 pub use table::{Feature, Table, Values};

@@ -1,7 +1,7 @@
 use crate::error::{count, quoted, some_of};
 use crate::limits::check_size;
 use crate::names::Names;
-use crate::{Error, MAX_CLASSES};
+use crate::{Error, Groups, MAX_CLASSES};
 
 /// A column that a mask can choose.
 #[derive(Clone, Debug)]
@@ -29,6 +29,15 @@ impl Values {
             Self::Text(codes) => codes[row].is_none(),
         }
     }
+
+    /// The same for equal values, and for all gaps.
+    pub(crate) fn key(&self, row: usize) -> u64 {
+        match self {
+            _ if self.is_missing(row) => u64::MAX,
+            Self::Numbers(numbers) => (numbers[row] + 0.0).to_bits(),
+            Self::Text(codes) => codes[row].map_or(0, u64::from),
+        }
+    }
 }
 
 /// Rows of features, each with a class. Rows, features and classes are counted from 0.
@@ -37,6 +46,7 @@ pub struct Table {
     pub(crate) features: Vec<Feature>,
     pub(crate) classes: Vec<String>,
     pub(crate) labels: Vec<usize>,
+    pub(crate) groups: Groups,
     pub(crate) target: usize,
     pub(crate) names: Names,
     pub(crate) notes: Vec<String>,
@@ -83,6 +93,7 @@ impl Table {
             features: columns.into_iter().map(Values::Numbers).enumerate().map(feature).collect(),
             classes: codes.iter().map(usize::to_string).collect(),
             labels: labels.iter().map(|label| codes.partition_point(|code| code < label)).collect(),
+            groups: Groups::none(labels.len()),
             target,
             names,
             notes: Vec::new(),
@@ -112,6 +123,27 @@ impl Table {
         &self.labels
     }
 
+    /// How many of `rows` each class has.
+    pub fn class_sizes(&self, rows: &[usize]) -> Vec<usize> {
+        let mut sizes = vec![0; self.classes.len()];
+        rows.iter().for_each(|&row| sizes[self.labels[row]] += 1);
+        sizes
+    }
+
+    pub fn groups(&self) -> &Groups {
+        &self.groups
+    }
+
+    /// Makes each row a group of its own.
+    pub fn ungroup(&mut self) {
+        self.groups = Groups::none(self.row_count());
+    }
+
+    /// Some features, by their positions, as a message names them.
+    pub fn describe(&self, features: impl Iterator<Item = usize>) -> String {
+        some_of(features.map(|at| self.names.describe(self.features[at].column - 1)))
+    }
+
     /// The name of the column that holds the classes.
     pub fn target(&self) -> String {
         self.names.unique(self.target)
@@ -133,17 +165,14 @@ impl Table {
         Ok(mask)
     }
 
-    /// What the user should be told: what was left out or imputed, and which classes have fewer
-    /// rows than there are `folds`.
+    /// What the user should be told: what was left out, changed or grouped, and which classes have
+    /// fewer rows than there are `folds`.
     pub fn notes(&self, folds: usize) -> Vec<String> {
-        let mut sizes = vec![0; self.classes.len()];
-        for &label in &self.labels {
-            sizes[label] += 1;
-        }
+        let sizes = self.class_sizes(&self.all_rows());
         let rare = self.classes.iter().zip(sizes).filter(|&(_, size)| size < folds);
         let rare =
             some_of(rare.map(|(name, size)| format!("{} ({})", quoted(name), count(size, "row"))));
-        let mut notes = self.notes.clone();
+        let mut notes = [&self.notes[..], &self.groups.notes].concat();
         if !rare.is_empty() {
             notes.push(format!(
                 "classes with fewer rows than the {folds} folds, and so missing from some: {rare}"

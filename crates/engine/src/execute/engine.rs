@@ -41,7 +41,7 @@ impl Engine {
         let mut datasets = Vec::new();
         for entry in &experiment.problems {
             if let ProblemEntry::Dataset(entry) = entry {
-                let (selector, facts) = Selector::load(entry, experiment.seed, control.level)?;
+                let (selector, facts) = Selector::load(entry, experiment.seed, control)?;
                 problems.push(Box::new(selector));
                 datasets.push(facts);
             }
@@ -140,16 +140,41 @@ impl Engine {
     /// in whole grows to it; any other is refused. The plan may take on the folder's `runs`,
     /// `watch_fate` and released options, with a note.
     pub fn claim(&mut self, path: &Path, control: &Control) -> Result<Folder> {
-        if !self.unpinned_blocks().is_empty()
+        let has_released_selections = self.inherit_scoring(path, control)?;
+        let mut unconfirmed = self.unpinned_blocks();
+        if has_released_selections {
+            // Version 0.1.0 read some tables otherwise.
+            let first_block = |problem| self.plan.cells_on(problem).next();
+            unconfirmed.extend((0..self.plan.problems.len()).filter_map(first_block));
+        }
+        if !unconfirmed.is_empty()
             && let Some(folder) = Folder::preview(path, &mut self.plan, control)?
         {
-            self.confirm_stored_runs(&folder, control)?;
+            self.confirm_stored_runs(unconfirmed, &folder, control)?;
         }
         let folder = Folder::claim(path, &mut self.plan, control)?;
         let transform =
             |problem, at: usize| self.objective(problem)?.instance(at as u32).transform.clone();
         folder.keep_transforms(&self.plan, &transform, control)?;
         Ok(folder)
+    }
+
+    /// Where `path` has selections by version 0.1.0, data sets go on as those did in each key that
+    /// they do not state. Returns whether it has any.
+    pub fn inherit_scoring(&mut self, path: &Path, control: &Control) -> Result<bool> {
+        let released = Folder::open(path).ok().and_then(|folder| folder.manifest.format_1);
+        if released.is_none_or(|extent| extent.datasets.is_empty()) {
+            return Ok(false);
+        }
+        let mut experiment = self.plan.experiment.clone();
+        if experiment.presume_released_scoring() {
+            control.notice(
+                "this folder's runs are from before `method`, `score`, `scale` and `group` existed, \
+                 so it goes on as a plain search; for the new defaults, use another folder",
+            );
+            *self = Self::new(experiment, control)?;
+        }
+        Ok(true)
     }
 
     /// The first cells of the blocks whose code is the caller's, and may have changed.
@@ -165,9 +190,13 @@ impl Engine {
         unpinned.map(|block| block.cells.start).collect()
     }
 
-    /// Makes one stored run of each unpinned block again, and refuses the folder if it differs.
-    fn confirm_stored_runs(&self, folder: &Folder, control: &Control) -> Result<()> {
-        let mut unconfirmed = self.unpinned_blocks();
+    /// Makes one stored run of each of these blocks again, and refuses the folder if it differs.
+    fn confirm_stored_runs(
+        &self,
+        mut unconfirmed: HashSet<usize>,
+        folder: &Folder,
+        control: &Control,
+    ) -> Result<()> {
         let mut samples = Vec::new();
         folder.scan(&self.plan, control, |run| {
             let block = self.plan.block_of(run.cell as usize).cells.start;
@@ -183,8 +212,8 @@ impl Engine {
             if !again.ends_as(&stored) {
                 let cell = self.plan.cell(stored.cell as usize);
                 let message = format!(
-                    "the runs in {} do not come out as stored, so the code of {} or of {} has \
-                     changed. Choose another folder",
+                    "the runs in {} do not come out as stored, so {} or {} is not what it was. \
+                     Choose another folder",
                     folder.path().display(),
                     cell.entry.label,
                     cell.problem.label,

@@ -1,5 +1,6 @@
 //! Makes a plan's runs.
 
+mod chooser;
 mod engine;
 mod forecast;
 mod instances;

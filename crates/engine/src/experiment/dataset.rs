@@ -3,105 +3,40 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use feature_select::{FoldOrder, MAX_ROWS, ReadOptions, Svm, Table};
+use feature_select::{Grouping, Missing, ReadOptions, Scaling, Svm, Table};
 use itertools::Itertools;
-use lanes::Seed;
 
 use super::item::{Item, Node};
 use super::node::Fields;
-use super::write::{Lines, numbers};
-use super::{DataPlace, MAX_RUNS, Term};
+use super::scoring::{self, Method, Score, Scoring};
+use super::write::Lines;
+use super::{DataPlace, Term};
 use crate::{Origin, Result, Switch};
 
-pub(super) const KEYS: &[&str] = &[
+/// Those that say how a file is read.
+const READING_KEYS: &[&str] = &[
     "path",
     "label",
     "target",
     "drop",
     "keep",
     "text",
+    "group",
     "missing",
     "positive",
     "header",
     "separator",
     "decimal",
     "sheet",
-    "folds",
-    "fold_order",
-    "c",
-    "gamma",
-    "sample",
-    "nested",
-    "outer_folds",
 ];
 
-/// Those of the keys that do not say how a file is read.
-const SCORING_KEYS: &[&str] = KEYS.split_at(12).1;
+/// Those whose defaults are not what version 0.1.0 did.
+const CHANGED_DEFAULTS: [&str; 5] = ["method", "score", "scale", "group", "missing"];
 
-/// How masks are scored, whatever table they belong to.
-#[derive(Clone, Debug)]
-pub struct Scoring {
-    pub folds: usize,
-    /// Whether row i goes to fold i mod `folds`, in place of a stratified shuffle.
-    pub cyclic: bool,
-    pub c: f64,
-    /// None is 1/k for k chosen features.
-    pub gamma: Option<f64>,
-    /// The most rows that a search sees.
-    pub sample: usize,
-    /// How many of each cell's runs also get a nested estimate.
-    pub nested: u32,
-    pub outer_folds: usize,
-}
-
-impl Default for Scoring {
-    fn default() -> Self {
-        Self {
-            folds: 10,
-            cyclic: false,
-            c: 1.0,
-            gamma: None,
-            sample: 1500,
-            nested: 1,
-            outer_folds: 5,
-        }
-    }
-}
-
-impl Scoring {
-    pub fn svm(&self) -> Result<Svm, feature_select::Error> {
-        Svm::new(self.c, self.gamma)
-    }
-
-    /// The same for every algorithm and run of an experiment with this `seed`.
-    pub fn fold_order(&self, seed: u64) -> FoldOrder {
-        if self.cyclic { FoldOrder::Cyclic } else { FoldOrder::Shuffled(Seed(seed).named("folds")) }
-    }
-
-    fn read(fields: Fields<'_>) -> Result<Self> {
-        let default = Self::default();
-        let gamma =
-            |node: &Node| if node.is_word("auto") { Ok(None) } else { node.number().map(Some) };
-        let cyclic = |node: &Node| node.pick(&[("shuffled", false), ("cyclic", true)]);
-        let sample = match fields.get("sample") {
-            Some(node) if node.is_word("all") => MAX_ROWS as u64,
-            _ => fields.whole("sample", 10..=MAX_ROWS as u64, default.sample as u64)?,
-        };
-        let scoring = Self {
-            folds: fields.whole("folds", 2..=1000, default.folds as u64)? as usize,
-            cyclic: fields.read("fold_order", cyclic)?.unwrap_or(default.cyclic),
-            c: fields.read("c", Node::number)?.unwrap_or(default.c),
-            gamma: fields.read("gamma", gamma)?.flatten(),
-            sample: sample as usize,
-            nested: fields.whole("nested", 0..=MAX_RUNS, default.nested.into())? as u32,
-            outer_folds: fields.whole("outer_folds", 2..=100, default.outer_folds as u64)? as usize,
-        };
-        scoring.svm().map_err(|error| fields.origin.error(error))?;
-        Ok(scoring)
-    }
-}
+pub(super) static KEYS: LazyLock<Vec<&str>> =
+    LazyLock::new(|| [READING_KEYS, scoring::KEYS].concat());
 
 #[derive(Clone, Debug)]
 pub enum Data {
@@ -117,6 +52,8 @@ pub struct DatasetEntry {
     pub data: Data,
     pub reading: ReadOptions,
     pub scoring: Scoring,
+    /// The changed defaults that it relies on.
+    unstated: Vec<&'static str>,
     origin: Origin,
     if_missing: Option<&'static str>,
 }
@@ -126,10 +63,10 @@ impl DatasetEntry {
         let fields = node.fields("a data set")?;
         let (data, default_label) = match fields.get("table") {
             Some(Node { item: Item::Data(table), .. }) => {
-                fields.allow(&[&["table", "label"], SCORING_KEYS].concat())?;
+                fields.allow(&[&["table", "label", "missing"], scoring::KEYS].concat())?;
                 (Data::Held(table.clone()), "table".into())
             }
-            _ => read_files(fields.allow(KEYS)?, place)?,
+            _ => read_files(fields.allow(&KEYS)?, place)?,
         };
         let columns = |key| fields.items(key).iter().map(Node::name).try_collect();
         Ok(Self {
@@ -141,6 +78,8 @@ impl DatasetEntry {
                 keep: columns("keep")?,
                 text: columns("text")?,
                 missing: fields.read("missing", word)?.unwrap_or_default(),
+                used: Vec::new(),
+                group: fields.read("group", Node::name)?.map(Grouping::from).unwrap_or_default(),
                 positive: fields.read("positive", Node::name)?,
                 header: fields.read("header", word)?,
                 separator: fields.read("separator", word)?,
@@ -148,9 +87,55 @@ impl DatasetEntry {
                 sheet: fields.read("sheet", Node::name)?,
             },
             scoring: Scoring::read(fields)?,
+            unstated: CHANGED_DEFAULTS
+                .into_iter()
+                .filter(|key| fields.get(key).is_none())
+                .collect(),
             origin: node.origin.clone(),
             if_missing: place.if_missing,
         })
+    }
+
+    /// Gives each key that it does not state the value that behaves as version 0.1.0 did. Returns
+    /// whether there was any.
+    pub(crate) fn presume_released(&mut self) -> bool {
+        let unstated = std::mem::take(&mut self.unstated);
+        for &key in &unstated {
+            match key {
+                "method" => self.scoring.method = Method::Search,
+                "score" => self.scoring.score = Score::Accuracy,
+                "scale" => self.scoring.ranks_long_tails = false,
+                "group" => self.reading.group = Grouping::None,
+                _ => self.reading.missing = Missing::Impute,
+            }
+        }
+        !unstated.is_empty()
+    }
+
+    /// For an experiment that is about the algorithms, which tests would leave nothing to do.
+    pub(super) fn search_by_default(&mut self) {
+        if self.unstated.contains(&"method") {
+            self.scoring.method = Method::Search;
+        }
+    }
+
+    pub fn scaling(&self) -> Scaling {
+        self.scoring.scaling(self.reading.missing)
+    }
+
+    pub fn svm(&self, table: &Table) -> Result<Svm> {
+        let svm = Svm::new(self.scoring.c, self.scoring.gamma)?;
+        Ok(svm.with_balance(self.scoring.is_balanced(table)).with_scaling(self.scaling()))
+    }
+
+    /// What the user should be told of how its table is read and scaled.
+    pub fn notes(&self, table: &Table) -> Vec<String> {
+        let mut notes = table.notes(self.scoring.folds);
+        let ranked = table.describe(self.scaling().ranked_features(table));
+        if !ranked.is_empty() {
+            notes.push(format!("scaled by ranks, as a few values lie far out: {ranked}"));
+        }
+        notes
     }
 
     pub fn paths(&self) -> &[PathBuf] {
@@ -209,16 +194,8 @@ impl DatasetEntry {
         lines.texts("drop", &reading.drop);
         lines.texts("keep", &reading.keep);
         lines.texts("text", &reading.text);
-        lines.value("folds", scoring.folds);
-        lines.text("fold_order", if scoring.cyclic { "cyclic" } else { "shuffled" });
-        lines.value("c", numbers(&[scoring.c]));
-        match scoring.gamma {
-            Some(gamma) => lines.value("gamma", numbers(&[gamma])),
-            None => lines.text("gamma", "auto"),
-        }
-        lines.value("sample", scoring.sample);
-        lines.value("nested", scoring.nested);
-        lines.value("outer_folds", scoring.outer_folds);
+        lines.later_option("group", &reading.group.to_string(), "none");
+        scoring.write(lines);
     }
 }
 

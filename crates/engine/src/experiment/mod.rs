@@ -15,6 +15,7 @@ mod parse;
 mod published;
 mod race;
 mod rule;
+mod scoring;
 mod source;
 mod values;
 mod write;
@@ -28,7 +29,7 @@ use stability::StatedBound;
 pub use self::adaptive::Adaptive;
 pub use self::algorithm::AlgorithmEntry;
 use self::algorithm::Surroundings;
-pub use self::dataset::{Data, DatasetEntry, Scoring};
+pub use self::dataset::{Data, DatasetEntry};
 pub use self::draft::{DataPlace, Draft, Entry};
 pub use self::function::{Function, SUITE};
 pub use self::item::{Item, Node};
@@ -36,6 +37,7 @@ pub use self::kind::{Conventions, ProblemKind};
 pub use self::landscape::{Form, LandscapeEntry};
 use self::node::Fields;
 pub use self::published::{Published, PublishedRow};
+pub use self::scoring::{Method, Score, Scoring};
 pub use self::source::{Description, Source};
 pub use self::values::Values;
 pub use self::write::Term;
@@ -136,6 +138,13 @@ pub struct Experiment {
     pub published: Vec<Published>,
 }
 
+fn datasets(problems: &mut [ProblemEntry]) -> impl Iterator<Item = &mut DatasetEntry> {
+    problems.iter_mut().filter_map(|problem| match problem {
+        ProblemEntry::Dataset(entry) => Some(entry),
+        ProblemEntry::Landscape(_) => None,
+    })
+}
+
 impl Experiment {
     fn read(draft: &Draft, registry: &Registry) -> Result<Self> {
         let fields = draft.top().allow(&[TOP_KEYS, TABLES].concat())?;
@@ -148,7 +157,7 @@ impl Experiment {
         {
             return Err(node.error(format!("a {} has no goal; remove the key", conventions.noun)));
         }
-        let problems = read_problems(draft, kind, registry)?;
+        let mut problems = read_problems(draft, kind, registry)?;
         let of_bbob = problems
             .iter()
             .filter_map(ProblemEntry::landscape)
@@ -170,6 +179,7 @@ impl Experiment {
         let adaptive = Adaptive::read(fields, kind)?;
         if adaptive == Adaptive::Best {
             race::prepare(fields, &mut algorithms)?;
+            datasets(&mut problems).for_each(DatasetEntry::search_by_default);
         }
 
         let algorithm_labels = algorithms.iter().map(|entry| entry.label.as_str()).collect_vec();
@@ -202,6 +212,15 @@ impl Experiment {
     /// Without those that a race adds, which come last.
     pub fn given_algorithms(&self) -> &[AlgorithmEntry] {
         &self.algorithms[..self.algorithms.partition_point(|entry| entry.defaults_of.is_none())]
+    }
+
+    /// See [`DatasetEntry::presume_released`].
+    pub(crate) fn presume_released_scoring(&mut self) -> bool {
+        let mut has_changed = false;
+        for entry in datasets(&mut self.problems) {
+            has_changed |= entry.presume_released();
+        }
+        has_changed
     }
 
     /// Whether every run is followed to the end of its budget, so that its fate is known.

@@ -93,6 +93,14 @@ impl Lines {
         }
     }
 
+    /// An option that came after the release, which behaved as `released`.
+    pub fn later_option(&mut self, key: &'static str, word: &str, released: &str) {
+        self.text(key, word);
+        if word == released {
+            self.last_defines_nothing();
+        }
+    }
+
     pub fn into_toml(self) -> String {
         let text = |line| match line {
             Line::Table(name) => format!("\n[[{name}]]\n"),

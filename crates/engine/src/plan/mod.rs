@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use swarm_core::Algorithm;
 
 pub use self::cell::{Cell, Checkpoint, Limits};
-pub use self::problem::{DatasetFacts, Problem};
+pub use self::problem::{DatasetFacts, GroupFacts, Problem};
 use crate::Result;
 use crate::experiment::{
     AlgorithmEntry, Budget, Experiment, Function, LandscapeEntry, MAX_ITERATIONS, limit_cells,

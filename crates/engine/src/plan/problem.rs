@@ -16,6 +16,23 @@ pub struct DatasetFacts {
     pub classes: Vec<String>,
     /// What was left out, imputed or sampled.
     pub notes: Vec<String>,
+    /// Whether each class counts the same, in the fit and in the score.
+    #[serde(default)]
+    pub is_balanced: bool,
+    /// None if each row is on its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub groups: Option<GroupFacts>,
+}
+
+/// Rows that share a group are worth less than independent ones.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroupFacts {
+    pub count: usize,
+    /// The column that makes them, if any does.
+    pub column: Option<String>,
+    /// How many independent rows the table is worth, and each class.
+    pub worth: f64,
+    pub class_worth: Vec<f64>,
 }
 
 /// A landscape in one [form](Form), or a data set.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use swarm_core::Fate;
 
-use super::{Found, Hit, Minimum, Nested, Run, Selection};
+use super::{Evidence, Found, Hit, Minimum, Nested, Run, Selection};
 use crate::experiment::{Experiment, ProblemKind};
 
 #[derive(Clone, Copy)]
@@ -58,6 +58,9 @@ pub fn columns(experiment: &Experiment) -> Vec<Column> {
         ],
     });
     columns.push(("population", Int64(|run| run.population as i64)));
+    if experiment.kind == ProblemKind::Dataset {
+        columns.push(("evidence", OptionalText(evidence)));
+    }
     let mut landscapes = experiment.problems.iter().filter_map(|problem| problem.landscape());
     if landscapes.any(|entry| entry.function.bbob().is_some()) {
         columns.push(("target_evaluations", Counts(|run| run.minimum().map_or(&[], |m| &m.hits))));
@@ -77,6 +80,11 @@ fn best_curve(run: &Run) -> &[f64] {
         Found::Minimum(minimum) => &minimum.best_curve,
         Found::Selection(selection) => &selection.accuracy_curve,
     }
+}
+
+fn evidence(run: &Run) -> Option<Cow<'_, str>> {
+    let evidence = Some(&run.selection()?.evidence).filter(|evidence| !evidence.is_empty())?;
+    Some(serde_json::to_string(evidence).ok()?.into())
 }
 
 fn nested(run: &Run) -> Option<&Nested> {
@@ -101,6 +109,7 @@ pub(super) struct Row {
     pub spread_curve: Vec<f64>,
     /// None on a landscape.
     pub mask: Option<String>,
+    pub evidence: Vec<Evidence>,
     pub nested: Option<Box<Nested>>,
 }
 
@@ -122,6 +131,7 @@ impl From<Row> for Run {
                 accuracy: row.best,
                 mask,
                 accuracy_curve: row.best_curve,
+                evidence: row.evidence,
                 nested: row.nested,
             }),
         };

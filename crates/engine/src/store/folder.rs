@@ -131,6 +131,7 @@ impl Folder {
                 entry.presume(key, released);
             }
         }
+        experiment.presume_released_scoring();
         Ok(experiment)
     }
 

@@ -85,7 +85,7 @@ fn read_u32(reader: &mut impl Read) -> io::Result<u32> {
 
 fn row(record: Record) -> Row {
     let nested = |(masks, confusion, all_features_correct)| {
-        Box::new(Nested { masks, confusion, all_features_correct })
+        Box::new(Nested { masks, confusion, all_features_correct, ..Nested::default() })
     };
     Row {
         cell: record.cell,

@@ -31,7 +31,7 @@ pub use self::folder::Folder;
 pub use self::gather::Gathered;
 pub(crate) use self::journal::Journal;
 pub use self::manifest::{Extent, FORMAT, Machine, Manifest};
-pub use self::run::{Found, Hit, Minimum, Nested, Run, Selection};
+pub use self::run::{Evidence, Found, Hit, Minimum, Nested, Run, Selection};
 pub use crate::plan::{NUMERICS, sha256};
 
 pub const EXPERIMENT: &str = "experiment.toml";

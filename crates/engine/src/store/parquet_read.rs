@@ -12,11 +12,11 @@ use parquet::errors::Result;
 use parquet::file::reader::{FileReader, RowGroupReader, SerializedFileReader};
 use swarm_core::Fate;
 
-use super::Nested;
 use super::checksum::damaged;
 use super::columns::Row;
 use super::merge::Runs;
 use super::parquet_write::{CELL_KEYS, unwrap_io};
+use super::{Evidence, Nested};
 
 /// A file up to this size is read at once, which saves several system calls for each column.
 const SMALL_FILE: u64 = 256 << 10;
@@ -81,6 +81,7 @@ struct Group {
     best_curve: Values<f64>,
     spread_curve: Values<f64>,
     mask: Values<String>,
+    evidence: Values<Option<Vec<Evidence>>>,
     nested: Values<Option<Box<Nested>>>,
 }
 
@@ -110,6 +111,7 @@ impl Group {
             best_curve: real("best_curve")?,
             spread_curve: real("spread_curve")?,
             mask: text("mask")?.map(|mask| String::from_utf8_lossy(mask.data()).into()),
+            evidence: text("evidence")?.map(|json| serde_json::from_slice(json.data()).ok()),
             nested: text("nested")?.map(|json| serde_json::from_slice(json.data()).ok()),
         })
     }
@@ -133,6 +135,7 @@ impl Group {
             best_curve: self.best_curve.next_list(),
             spread_curve: self.spread_curve.next_list(),
             mask: self.mask.next(),
+            evidence: self.evidence.next().flatten().unwrap_or_default(),
             nested: self.nested.next().flatten(),
         }
     }

@@ -49,12 +49,25 @@ pub struct Hit {
 /// What a run on a data set found.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selection {
-    /// The cross-validated accuracy by which the search chose.
+    /// The cross-validated accuracy of the mask, balanced if the data set is.
     pub accuracy: f64,
     /// A `1` for each chosen feature and a `0` for each other.
     pub mask: String,
+    /// Empty if no search was made.
     pub accuracy_curve: Vec<f64>,
+    /// For each chosen feature, where tests chose them.
+    pub evidence: Vec<Evidence>,
     pub nested: Option<Box<Nested>>,
+}
+
+/// What the tests say of a chosen feature.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    /// The share of the classes' variance that it explains beyond the surer features.
+    pub importance: f64,
+    /// Whether it passed a test that is corrected for the number of features, or is one of a set
+    /// that a search found to be clearly better.
+    pub is_sure: bool,
 }
 
 impl Run {
@@ -91,7 +104,13 @@ impl Run {
             (Found::Minimum(own), Found::Minimum(other)) => {
                 *own == Minimum { fate: own.fate, ..other.clone() }
             }
-            (own, other) => own == other,
+            (Found::Selection(own), Found::Selection(other)) => {
+                let confusion = |found: &Selection| Some(found.nested.as_ref()?.confusion.clone());
+                own.accuracy == other.accuracy
+                    && own.mask == other.mask
+                    && confusion(own) == confusion(other)
+            }
+            _ => false,
         };
         found_the_same && self.evaluations == other.evaluations
     }
@@ -123,6 +142,9 @@ pub struct Nested {
     pub confusion: Vec<Vec<u32>>,
     /// Held-out rows that a model with all features got right, on the same outer folds.
     pub all_features_correct: u32,
+    /// The same for each class. Format 1 lacks it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub all_features_by_class: Vec<u32>,
 }
 
 impl Nested {
@@ -133,6 +155,27 @@ impl Nested {
     pub fn accuracy(&self) -> f64 {
         let correct: u32 = self.confusion.iter().enumerate().map(|(class, row)| row[class]).sum();
         f64::from(correct) / f64::from(self.rows())
+    }
+
+    pub fn class_sizes(&self) -> impl Iterator<Item = u32> {
+        self.confusion.iter().map(|row| row.iter().sum())
+    }
+
+    /// The share of each class's rows that were found.
+    pub fn recalls(&self) -> Vec<f64> {
+        self.shares(self.confusion.iter().enumerate().map(|(class, row)| row[class]))
+    }
+
+    /// Empty in format 1.
+    pub fn all_features_recalls(&self) -> Vec<f64> {
+        self.shares(self.all_features_by_class.iter().copied())
+    }
+
+    fn shares(&self, found: impl Iterator<Item = u32>) -> Vec<f64> {
+        found
+            .zip(self.class_sizes())
+            .map(|(found, all)| f64::from(found) / f64::from(all))
+            .collect()
     }
 
     pub fn all_features_accuracy(&self) -> f64 {

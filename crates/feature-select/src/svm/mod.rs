@@ -17,7 +17,10 @@ use std::sync::atomic::AtomicBool;
 
 use crate::Table;
 pub use cancel::Cancelled;
-pub(crate) use scale::Scaled;
+pub(crate) use cancel::check;
+pub(crate) use points::{BLOCK, Block};
+pub use scale::Scaling;
+pub(crate) use scale::{Column, Scaled};
 pub use settings::Svm;
 
 impl Svm {
@@ -35,8 +38,12 @@ impl Svm {
         cancel: &AtomicBool,
     ) -> Result<Vec<usize>, Cancelled> {
         assert!(!train.is_empty(), "a fit needs rows");
-        let scaled = Scaled::new(table, train, test);
-        WORKSPACE.with_borrow_mut(|work| work.hold_out(self, &scaled, mask, cancel))
+        assert_eq!(mask.len(), table.features().len(), "a mask has one entry for each feature");
+        let chosen = table.features().iter().zip(mask).filter(|&(_, &on)| on);
+        let scaled =
+            Scaled::of(chosen.map(|(feature, _)| feature), table, train, test, self.scaling);
+        let mask = vec![true; scaled.columns.len()];
+        WORKSPACE.with_borrow_mut(|work| work.hold_out(self, &scaled, &mask, cancel))
     }
 
     /// The class predicted for each row of `scaled` while its fold is held out. `folds` lists the
@@ -48,6 +55,9 @@ impl Svm {
         folds: &[Vec<usize>],
         cancel: &AtomicBool,
     ) -> Result<Vec<usize>, Cancelled> {
+        if !mask.contains(&true) {
+            return Ok(vec![scaled.commonest_class(); scaled.labels.len()]);
+        }
         WORKSPACE.with_borrow_mut(|work| work.cross_validate(self, scaled, mask, folds, cancel))
     }
 }

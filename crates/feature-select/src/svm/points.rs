@@ -3,7 +3,7 @@
 use std::f64::consts::LOG2_E;
 use std::ops::Range;
 
-use super::scale::{Column, Scaled};
+use super::scale::{Column, GAP_MISMATCH, Scaled};
 
 /// Points in a block. The same at every SIMD level, and so are the results.
 pub const BLOCK: usize = 16;
@@ -22,6 +22,12 @@ pub fn at<T: Copy>(blocks: &[Block<T>], point: usize) -> T {
 #[inline(always)]
 pub fn at_mut<T>(blocks: &mut [Block<T>], point: usize) -> &mut T {
     &mut blocks[point / BLOCK].0[point % BLOCK]
+}
+
+/// A feature's values, or the marks of its gaps.
+struct Coordinate<'a> {
+    values: &'a [f32],
+    mismatch: Option<f64>,
 }
 
 /// Rows of one class that agree in every chosen feature are one point, whose weight is their
@@ -54,15 +60,16 @@ impl Points {
 
     pub fn arrange(&mut self, scaled: &Scaled, mask: &[bool], gamma: Option<f64>) {
         assert_eq!(mask.len(), scaled.columns.len(), "a mask has one entry for each feature");
-        let mut chosen: Vec<&Column> = scaled
-            .columns
-            .iter()
-            .zip(mask)
-            .filter(|&(_, &on)| on)
-            .map(|(column, _)| column)
-            .collect();
+        let features = scaled.columns.iter().zip(mask).filter(|&(_, &on)| on);
+        let rate = gamma.unwrap_or(1.0 / features.clone().count() as f64) * LOG2_E;
+        let mut chosen = Vec::new();
+        for (Column { values, mismatch, gaps }, _) in features {
+            chosen.push(Coordinate { values, mismatch: *mismatch });
+            chosen.extend(
+                gaps.iter().map(|values| Coordinate { values, mismatch: Some(GAP_MISMATCH) }),
+            );
+        }
         chosen.sort_by_key(|column| column.mismatch.is_some());
-        let rate = gamma.unwrap_or(1.0 / chosen.len() as f64) * LOG2_E;
         self.mismatch.clear();
         let mismatches = chosen.iter().filter_map(|column| column.mismatch);
         self.mismatch.extend(mismatches.map(|mismatch| (mismatch * rate) as f32));
@@ -80,7 +87,7 @@ impl Points {
     }
 
     /// Assigns rows to points, and returns a row for each point.
-    fn merge(&mut self, scaled: &Scaled, chosen: &[&Column]) -> Vec<usize> {
+    fn merge(&mut self, scaled: &Scaled, chosen: &[Coordinate<'_>]) -> Vec<usize> {
         let order = alike_together(&scaled.labels, chosen);
         let mut row_of: Vec<usize> = Vec::with_capacity(order.len() + BLOCK * scaled.classes);
         self.weights.clear();
@@ -135,10 +142,10 @@ impl Key {
 }
 
 /// The rows by class, with equal ones side by side. A collision at worst leaves some unmerged.
-fn alike_together(labels: &[usize], chosen: &[&Column]) -> Vec<Key> {
+fn alike_together(labels: &[usize], chosen: &[Coordinate<'_>]) -> Vec<Key> {
     let mut hashes = vec![0_u32; labels.len()];
     for column in chosen {
-        for (hash, value) in hashes.iter_mut().zip(&column.values) {
+        for (hash, value) in hashes.iter_mut().zip(column.values) {
             *hash = (hash.rotate_left(13) ^ value.to_bits()).wrapping_mul(0x9e37_79b1);
         }
     }

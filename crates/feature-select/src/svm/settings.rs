@@ -1,5 +1,6 @@
 use lanes::Level;
 
+use super::Scaling;
 use crate::Error;
 
 /// The classifier's settings.
@@ -7,14 +8,23 @@ use crate::Error;
 pub struct Svm {
     pub(super) c: f64,
     pub(super) gamma: Option<f64>,
-    pub(super) level: Level,
+    pub(crate) is_balanced: bool,
+    pub(crate) scaling: Scaling,
+    pub(crate) level: Level,
     pub(super) memory: usize,
 }
 
 impl Default for Svm {
     /// C = 1 and γ = 1/k for k chosen features.
     fn default() -> Self {
-        Self { c: 1.0, gamma: None, level: Level::new(), memory: 256 << 20 }
+        Self {
+            c: 1.0,
+            gamma: None,
+            is_balanced: false,
+            scaling: Scaling::default(),
+            level: Level::new(),
+            memory: 256 << 20,
+        }
     }
 }
 
@@ -31,6 +41,18 @@ impl Svm {
             }
         }
         Ok(Self { c, gamma, ..Self::default() })
+    }
+
+    /// Whether each class counts the same, however few its rows: in the fit, where a row's C is
+    /// scaled by rows / (classes × its class's rows), and in a score.
+    #[must_use]
+    pub fn with_balance(self, is_balanced: bool) -> Self {
+        Self { is_balanced, ..self }
+    }
+
+    #[must_use]
+    pub fn with_scaling(self, scaling: Scaling) -> Self {
+        Self { scaling, ..self }
     }
 
     /// Sets the SIMD level, which never changes a result.

@@ -65,7 +65,11 @@ impl Solver<'_> {
     pub fn withdraw(&mut self, s: &mut Solution, points: &[usize]) -> Result<(), Cancelled> {
         let mut changes = Vec::with_capacity(points.len());
         for &point in points {
-            s.limit[point] -= s.limit[point].signum() * FULL;
+            match s.limit[point] {
+                0 => continue,
+                1.. => s.limit[point] -= s.row_limits[0],
+                _ => s.limit[point] -= s.row_limits[1],
+            }
             let change = s.room_to_rise(point).min(0) - s.room_to_fall(point).min(0);
             s.shift(point, change);
             if change != 0 {

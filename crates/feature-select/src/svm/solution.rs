@@ -21,6 +21,8 @@ pub struct Solution {
     pub beta: Vec<i64>,
     /// The bound of β other than zero: y C w.
     pub limit: Vec<i64>,
+    /// What one row of each side adds to its point's limit.
+    pub row_limits: [i64; 2],
     /// g, where other classes have y = 0.
     pub gradient: Vec<Block<f32>>,
     /// The β that the gradient of the other classes reflects.
@@ -32,8 +34,8 @@ pub struct Solution {
 }
 
 impl Solution {
-    /// Starts from β = 0.
-    pub fn reset(&mut self, weights: &[u32], sides: [Range<usize>; 2]) {
+    /// Starts from β = 0. A row of each side has its `factor` times C.
+    pub fn reset(&mut self, weights: &[u32], sides: [Range<usize>; 2], factors: [f64; 2]) {
         fn zero<T: Clone + Default>(values: &mut Vec<T>, len: usize) {
             values.clear();
             values.resize(len, T::default());
@@ -46,10 +48,11 @@ impl Solution {
         zero(&mut self.can_rise, count / BLOCK);
         zero(&mut self.can_fall, count / BLOCK);
         self.low_bits = count.next_power_of_two() as i32 - 1;
-        for (side, y) in sides.iter().zip([1, -1]) {
+        self.row_limits = [factors[0], -factors[1]].map(|factor| (factor * FULL as f64) as i64);
+        for (side, row_limit) in sides.iter().zip(self.row_limits) {
             for point in points_of(side) {
-                self.limit[point] = y * FULL * i64::from(weights[point]);
-                *at_mut(&mut self.gradient, point) = y as f32;
+                self.limit[point] = row_limit * i64::from(weights[point]);
+                *at_mut(&mut self.gradient, point) = row_limit.signum() as f32;
                 self.tag(point);
             }
         }

@@ -48,14 +48,14 @@ impl Workspace {
     ) -> Result<Vec<usize>, Cancelled> {
         let Self { kernel, all_rows, fold } = self;
         let mut solver = prepare(kernel, svm, scaled, mask, cancel)?;
-        let sizes = class_sizes(scaled, 0..scaled.labels.len());
+        let sizes = &scaled.sizes;
         let held_out: Vec<HeldOut<'_>> =
             folds.iter().map(|rows| HeldOut::new(rows, scaled, solver.kernel)).collect();
 
-        let mut ballot = Ballot::new(scaled.labels.len(), &sizes);
-        for pair in pairs(&sizes) {
-            start(all_rows, &solver, pair);
-            start(fold, &solver, pair);
+        let mut ballot = Ballot::new(scaled.labels.len(), sizes);
+        for pair in pairs(sizes) {
+            start(all_rows, &solver, scaled, pair);
+            start(fold, &solver, scaled, pair);
             solver.solve(all_rows, START)?;
             solver.publish(all_rows)?;
             for HeldOut { rows, points, sizes: held_sizes } in &held_out {
@@ -90,10 +90,10 @@ impl Workspace {
         let Self { kernel, all_rows, .. } = self;
         let mut solver = prepare(kernel, svm, scaled, mask, cancel)?;
         let train = scaled.labels.partition_point(|&label| label < scaled.classes);
-        let sizes = class_sizes(scaled, 0..train);
-        let mut ballot = Ballot::new(scaled.labels.len() - train, &sizes);
-        for pair in pairs(&sizes) {
-            start(all_rows, &solver, pair);
+        let sizes = &scaled.sizes;
+        let mut ballot = Ballot::new(scaled.labels.len() - train, sizes);
+        for pair in pairs(sizes) {
+            start(all_rows, &solver, scaled, pair);
             let bias = solver.solve(all_rows, FINEST)?.bias();
             solver.publish(all_rows)?;
             for (row, &point) in solver.kernel.points.of_row[train..].iter().enumerate() {
@@ -132,9 +132,11 @@ fn prepare<'a>(
     Ok(Solver { svm, kernel, cancel })
 }
 
-fn start(solution: &mut Solution, solver: &Solver<'_>, pair: [usize; 2]) {
+fn start(solution: &mut Solution, solver: &Solver<'_>, scaled: &Scaled, pair: [usize; 2]) {
     let points = &solver.kernel.points;
-    solution.reset(&points.weights, pair.map(|class| points.classes[class].clone()));
+    let factor = |class| if solver.svm.is_balanced { scaled.balancing_weight(class) } else { 1.0 };
+    let sides = pair.map(|class| points.classes[class].clone());
+    solution.reset(&points.weights, sides, pair.map(factor));
 }
 
 /// Solves until the side of the boundary that each of `points` lies on is clear.
@@ -211,7 +213,7 @@ mod tests {
         let column = |seed| (0..150).map(|row| (Seed(seed).child(row).0 % 97) as f64).collect();
         let labels: Vec<usize> = (0..150).map(|row| row % 3).collect();
         let table = Table::from_columns((0..5).map(column).collect(), &labels).unwrap();
-        let scaled = Scaled::new(&table, &table.all_rows(), &[]);
+        let scaled = Scaled::new(&table, &table.all_rows(), Default::default());
         let outputs = |svm: Svm| {
             let mut work = Workspace::default();
             let folds = [(0..15).collect()];

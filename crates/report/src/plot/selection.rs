@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use analysis::answer::Answer;
 use analysis::{Analysis, Usage};
 use chart::{Axis, Bars, Cells, ColourScale, Figure, Panel};
 use engine::text::count;
@@ -13,11 +14,22 @@ use super::Plot;
 const MOST_FEATURES: usize = 30;
 
 /// How often each feature was chosen, by the runs and by the outer folds of the featured cells.
-pub fn frequency(analysis: &Analysis, problem: usize) -> Plot {
+/// None if no feature ever was.
+pub fn frequency(analysis: &Analysis, problem: usize) -> Option<Plot> {
     let facts = &analysis.plan.datasets[problem];
     let [of_folds, of_runs] = analysis.feature_usage(problem);
-    let times = |&feature: &usize| Reverse(of_folds.times[feature] + of_runs.times[feature]);
-    let shown = (0..facts.features.len()).sorted_by_key(times).take(MOST_FEATURES).collect_vec();
+    let leading = Answer::of(analysis, Answer::leading_cell(analysis, problem)?)?;
+    let times = |feature: usize| of_folds.times[feature] + of_runs.times[feature];
+    let place = |&feature: &usize| {
+        let rank = leading.kept.iter().position(|kept| kept.name == facts.features[feature]);
+        (Reverse(times(feature)), rank.unwrap_or(usize::MAX))
+    };
+    let chosen = (0..facts.features.len()).filter(|&feature| times(feature) > 0).collect_vec();
+    let shown =
+        chosen.iter().copied().sorted_by_cached_key(place).take(MOST_FEATURES).collect_vec();
+    if shown.is_empty() {
+        return None;
+    }
     let bars = |series: usize, usage: &Usage, search: &str| {
         let share = |&feature: &usize| usage.times[feature] as f64 / usage.searches as f64;
         let values = shown.iter().map(share).collect();
@@ -27,23 +39,20 @@ pub fn frequency(analysis: &Analysis, problem: usize) -> Plot {
     let layers = [bars(0, &of_folds, "outer fold"), bars(1, &of_runs, "whole-table run")];
     let names = shown.iter().map(|&feature| facts.features[feature].clone());
     let panel = Panel {
-        x: Axis::linear("share of searches that chose it").with_range(0.0, 1.0),
+        x: Axis::linear("share that chose it").with_range(0.0, 1.0),
         y: Axis::categories("", names.collect()),
         layers: layers.into_iter().flatten().collect(),
         ..Panel::default()
     };
-    let subtitle = if shown.len() < facts.features.len() {
+    let subtitle = if shown.len() < chosen.len() {
         format!("the {} most chosen of {}", shown.len(), facts.features.len())
+    } else if chosen.len() < facts.features.len() {
+        format!("never chosen: {} of {}", facts.features.len() - chosen.len(), facts.features.len())
     } else {
         String::new()
     };
-    Plot::new(
-        &[&facts.label, "chosen"],
-        Figure {
-            subtitle,
-            ..Figure::new(format!("Features chosen on {}", facts.label), vec![panel])
-        },
-    )
+    let figure = Figure::new(format!("Features chosen on {}", facts.label), vec![panel]);
+    Some(Plot::new(&[&facts.label, "chosen"], Figure { subtitle, ..figure }))
 }
 
 /// The confusion matrix of each featured cell's first nested estimate, if any has one.

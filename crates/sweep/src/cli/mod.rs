@@ -2,6 +2,7 @@
 
 mod export;
 mod list;
+mod reduced;
 mod replay;
 mod run;
 mod score;

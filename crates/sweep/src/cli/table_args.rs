@@ -11,7 +11,7 @@ use crate::{Error, Result};
 /// COL is a header name, or a column's number from 1.
 #[derive(Args)]
 pub struct TableArgs {
-    /// The table: CSV or other delimited text, ARFF, LIBSVM or xlsx. Several are joined
+    /// The table: CSV or other delimited text, ARFF, LIBSVM, xlsx or Parquet. Several are joined
     #[arg(required = true, value_name = "DATA")]
     path: Vec<PathBuf>,
     /// The column of classes, by header name or by number from 1 [default: the last]
@@ -26,10 +26,20 @@ pub struct TableArgs {
     /// Read a column of numbers as categories
     #[arg(long, value_name = "COL", allow_hyphen_values = true)]
     text: Vec<String>,
+    /// Rows with the same value here stay in one fold; or none [default: an id that repeats]
+    #[arg(long, value_name = "COL", allow_hyphen_values = true)]
+    group: Option<String>,
+    /// accuracy, or balanced: each class counts the same [default: in select, balanced for
+    /// unequal classes]
+    #[arg(long, value_name = "SCORE")]
+    score: Option<String>,
+    /// z, or robust: columns with long tails are ranked [default: robust in select, z in score]
+    #[arg(long, value_name = "RULE")]
+    scale: Option<String>,
     /// Tell this class from all the others together
     #[arg(long, value_name = "CLASS", allow_hyphen_values = true)]
     positive: Option<String>,
-    /// For a row with a missing value: impute or drop [default: impute]
+    /// For a row with a missing value: mark, impute or drop [default: mark]
     #[arg(long, value_name = "RULE")]
     missing: Option<String>,
     /// Whether the first row names the columns: yes or no [default: worked out]
@@ -67,13 +77,18 @@ impl TableArgs {
         self.path[0].file_stem().unwrap_or_default().to_string_lossy().into()
     }
 
-    pub fn entry(&self) -> Result<Entry> {
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.path
+    }
+
+    /// `defaults`, with every option that is given.
+    pub fn entry(&self, defaults: Entry) -> Result<Entry> {
         let text = |path: &PathBuf| {
             let fault =
                 || Error::input(format!("{} is not valid UTF-8; rename it", path.display()));
             path.to_str().map(String::from).ok_or_else(fault)
         };
-        let mut entry = Entry::default()
+        let mut entry = defaults
             .set("path", self.path.iter().map(text).collect::<Result<Vec<_>>>()?)
             .set("drop", self.drop.clone())
             .set("keep", self.keep.clone())
@@ -81,6 +96,9 @@ impl TableArgs {
         let word = |word: &Option<String>| word.clone().map(Item::from);
         for (key, value) in [
             ("target", word(&self.target)),
+            ("group", word(&self.group)),
+            ("score", word(&self.score)),
+            ("scale", word(&self.scale)),
             ("positive", word(&self.positive)),
             ("missing", word(&self.missing)),
             ("header", word(&self.header)),

@@ -56,6 +56,18 @@ fn a_feature_selection_opens_without_its_data() {
 }
 
 #[test]
+fn a_released_selection_is_topped_up_by_its_own_protocol() {
+    for experiment in ["old/e.toml", "old/experiment.toml"] {
+        let sandbox = copy_of("selection-with-data");
+        let released = sandbox.runs("old");
+        sandbox.fails(&format!("run {experiment} --out old --set runs=3"), 0, &["a plain search"]);
+        let runs = sandbox.runs("old");
+        assert!(runs.len() == 3 && runs.starts_with(&released));
+        sandbox.fails("run old/e.toml --out old --set method=screen", 2, &["`method"]);
+    }
+}
+
+#[test]
 fn a_report_leaves_a_finished_folder_in_its_format() {
     let sandbox = copy_of("walls");
     let before = snapshot(&sandbox.path("old"));

@@ -24,6 +24,7 @@ mod resume;
 mod rules;
 mod run;
 mod select;
+mod select_faults;
 #[cfg(unix)]
 mod shards;
 #[cfg(unix)]

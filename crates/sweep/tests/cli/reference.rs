@@ -152,7 +152,7 @@ fn the_numerics_version_pins_known_results() {
     sandbox
         .ok("run e.toml --out walls --no-report --set algorithm=pso --set v_wall=[zero,reverse]");
     sandbox.write("t.csv", crate::select::table(60, 5, true));
-    sandbox.ok("select t.csv --algorithm gcba,bba,bpso,ga,random --set iterations=2 --set particles=4 --out selected");
+    sandbox.ok("select t.csv --algorithm gcba,bba,bpso,ga,random --set iterations=2 --set particles=4 --out selected --method search --score accuracy --scale z --group none --missing impute");
     let names = "spso2011 cma_es lshade de fips upso bare_bones qpso gwo woa sca".split(' ');
     let algorithms = names.map(|name| format!("[[algorithm]]\nname = '{name}'\n")).join("");
     let suite = "[[landscape]]\nname = 'bbob'\ndims = 3\ninstance = [1, 101]";

@@ -23,7 +23,7 @@ const ENDLESS: &str = "runs = 1\niterations = 1000000000\n[[algorithm]]\nname = 
 pub fn selection() -> Sandbox {
     let sandbox = Sandbox::with(
         "runs = 12\niterations = 8\n[[algorithm]]\nname = 'gcba'\nparticles = [4, 6]
-        [[dataset]]\npath = 'table.csv'\ntarget = 'class'\nfolds = 3\nnested = 2\nouter_folds = 2\n",
+        [[dataset]]\npath = 'table.csv'\ntarget = 'class'\nmethod = 'search'\nfolds = 3\nnested = 2\nouter_folds = 2\n",
     );
     let line = |row: u64| {
         let values = [0, 1, 2, 3, 4, 5, 6].map(|column| Seed(row).child(column).0 % 100);

@@ -3,6 +3,8 @@
 use itertools::Itertools;
 use lanes::Seed;
 use rand::RngExt;
+use serde_json::json;
+use sweep::analyse::statistics::{Z95, wilson};
 
 use crate::common::{Sandbox, assert_contains, number, parse_csv};
 
@@ -35,7 +37,8 @@ fn planted_features_are_found_among_noise() {
         .iter()
         .map(|name| name.as_str().unwrap())
         .collect_vec();
-    assert!(features.contains(&"f2") && features.contains(&"f4") && features.len() <= 5, "{json}");
+    assert_eq!(features.iter().sorted().collect_vec(), [&"f2", &"f4"], "{json}");
+    assert!(json["chosen_in_folds"]["f2"] == 5 && json["cautions"] == json!([]), "{json}");
     let [search, nested, all] = ["search", "nested", "all_features"]
         .map(|kind| json[format!("{kind}_accuracy")].as_f64().unwrap());
     assert!(json["rows"] == 200 && nested > 0.9 && nested > all, "{json}");
@@ -54,13 +57,18 @@ fn planted_features_are_found_among_noise() {
     );
     assert_eq!(
         sandbox.list("out/plots").iter().filter(|name| name.ends_with(".png")).collect_vec(),
-        ["t-chosen.png", "t-confusion.png", "t-curves.png"]
+        ["t-chosen.png", "t-confusion.png"]
     );
 }
 
 #[test]
-fn on_pure_noise_only_the_search_is_fooled() {
-    let json = with_table(table(120, 40, false)).json("select t.csv --target class --json");
+fn on_pure_noise_only_a_plain_search_is_fooled() {
+    let sandbox = with_table(table(120, 40, false));
+    let json = sandbox.json("select t.csv --target class --json");
+    assert!(json["features"] == json!([]) && json["nested_accuracy"] == 0.5, "{json}");
+    assert_contains(&json["cautions"].to_string(), &["no column helps"]);
+    let json = sandbox.json("select t.csv --target class --json --method search");
+    assert_contains(&json["cautions"].to_string(), &["may be luck"]);
     let [search, nested] =
         ["search_accuracy", "nested_accuracy"].map(|key| json[key].as_f64().unwrap());
     // A coin's standard error on 120 rows is 0.046.
@@ -81,7 +89,7 @@ fn threads_levels_and_file_formats_change_nothing() {
                 .replacen(";ill", "; ILL ", 9)
         ),
     );
-    let searches = "--target class --algorithm gcba,bba,bpso,ga,random,exhaustive --set iterations=4 --set runs=2";
+    let searches = "--method search --target class --algorithm gcba,bba,bpso,ga,random,exhaustive --set iterations=4 --set runs=2";
     sandbox.ok(&format!("select t.csv {searches} --out 0 --threads 1"));
     for (at, variant) in (1..).zip(["t.csv --threads 4", "t.csv --simd baseline", "excel/t.csv"]) {
         sandbox.ok(&format!("select {variant} {searches} --out {at}"));
@@ -158,6 +166,11 @@ fn mistakes_are_named_before_any_work() {
         ("select t.csv --algorithm exhaustive", &["at most 24 features"]),
         ("select t.csv --missing skip", &["impute", "drop"]),
         ("select t.csv -C -1", &["C is -1"]),
+        ("select t.csv --score f1", &["accuracy", "balanced"]),
+        ("select t.csv --max-features 0", &["max_features"]),
+        ("select t.csv --group nobody", &["nobody"]),
+        ("select t.csv --write-table ./t.csv", &["the table itself"]),
+        ("select t.csv --write-table r.xlsx", &["plain text"]),
         ("score t.csv --features f1,f99", &["f99"]),
         ("score t.csv --features class", &["target"]),
         ("score t.csv --features ''", &["names no column"]),
@@ -172,7 +185,7 @@ fn mistakes_are_named_before_any_work() {
 fn an_accuracy_that_the_commonest_class_would_give_is_pointed_out() {
     let sandbox = with_table(table(40, 3, false).replacen(",ill", ",well", 18));
     assert_contains(
-        &sandbox.ok("select t.csv --set iterations=3"),
+        &sandbox.ok("select t.csv --set iterations=3 --method search --score accuracy"),
         &["95.0%", "always answering the commonest class"],
     );
     assert!(
@@ -192,4 +205,74 @@ fn chosen_names_can_be_given_back_to_score() {
     let scored = parse_csv(&sandbox.ok("score t.csv --features '-dG,\"weight, kg\"'"));
     assert_eq!(scored[0]["accuracy"], cell["best_accuracy"]);
     sandbox.fails("score t.csv --features 'weight, kg'", 2, &["double quotes"]);
+}
+
+#[test]
+fn the_interval_counts_groups() {
+    let text = table(40, 4, true);
+    let rows = text.lines().skip(1).enumerate().map(|(id, row)| format!("P{id},{row}\n").repeat(5));
+    let sandbox = with_table(format!("patient,f1,f2,f3,f4,class\n{}", rows.collect::<String>()));
+    let json = sandbox.json("select t.csv --json");
+    let right = (json["nested_accuracy"].as_f64().unwrap() * 40.0).round() as u64;
+    let low = wilson(right, 40, Z95)[0];
+    assert!((json["nested_interval"][0].as_f64().unwrap() - low).abs() < 1e-12, "{json}");
+    let accuracy = |options: &str| {
+        let scored = sandbox.ok(&format!("score t.csv --features f1,f3 --gamma 50 {options}"));
+        number(&parse_csv(&scored)[0], "accuracy")
+    };
+    assert!(accuracy("") < 0.7 && accuracy("--group none") > 0.95);
+}
+
+#[test]
+fn a_rare_class_is_found() {
+    let text = table(1000, 5, true);
+    let rare = |line: &str| {
+        let values = line.split(',').flat_map(str::parse::<f64>).collect_vec();
+        format!("{},{}", values.iter().format(","), values[1] + values[3] > 1.85)
+    };
+    let sandbox = with_table(format!("a,b,c,d,e,y\n{}", text.lines().skip(1).map(rare).join("\n")));
+    let json = sandbox.json("select t.csv --json");
+    assert!(json["commonest_class"].as_f64() > Some(0.98) && json["score"] == "balanced", "{json}");
+    assert!(json["recall"]["true"].as_f64() > Some(0.8), "{json}");
+    assert_eq!(json["features"].as_array().unwrap().len(), 2, "{json}");
+}
+
+#[test]
+fn the_swarm_finds_what_the_tests_cannot_see() {
+    let line = |row: u64| {
+        let bits = (0..9).map(|column| Seed(row).child(column).0 % 2).collect_vec();
+        format!("{},{}", bits.iter().format(","), bits[..4].iter().sum::<u64>() % 2)
+    };
+    let sandbox = with_table(format!("a,b,c,d,e,f,g,h,i,y\n{}", (0..600).map(line).join("\n")));
+    let json = sandbox.json("select t.csv -C 10 --json --set nested=0 --out out");
+    let features = json["features"].as_array().unwrap().iter().flat_map(|name| name.as_str());
+    assert_eq!(features.sorted().join(""), "abcd");
+    assert_eq!(json["may_be_luck"], json!([]));
+    assert!(sandbox.path("out/plots/t-curves.png").exists());
+}
+
+#[test]
+fn the_choice_can_be_capped_and_written() {
+    let text = table(200, 6, true).replacen("f2", "=f2", 1).replace(",0.", ",-0.");
+    let sandbox = with_table(text.clone());
+    sandbox.ok("select t.csv --write-table kept.csv");
+    let kept =
+        text.lines().map(|line| [1, 3, 6].map(|at| line.split(',').nth(at).unwrap()).join(","));
+    assert_eq!(sandbox.read("kept.csv"), format!("'{}\n", kept.format("\n")));
+    for method in ["screen", "search"] {
+        sandbox.ok(&format!("select t.csv --max-features 1 --method {method} --out {method}"));
+        let run = sandbox.runs(method)[0].selection().unwrap().clone();
+        for mask in run.nested.unwrap().masks.into_iter().chain([run.mask]) {
+            assert!(["010000", "000100"].contains(&&*mask), "{method}: {mask}");
+        }
+    }
+    let all = sandbox.ok("score t.csv --features =f2,f1,f3,f4,f5,f6");
+    assert_eq!(parse_csv(&sandbox.ok("score t.csv"))[0]["correct"], parse_csv(&all)[0]["correct"]);
+}
+
+#[test]
+fn algorithms_with_nothing_to_search_are_pointed_out() {
+    let summary =
+        with_table(table(100, 4, true)).ok("select t.csv --algorithm gcba,ga --set runs=2");
+    assert_contains(&summary, &["ga keeps 2 of 4", "nothing to search", "method = \"search\""]);
 }

@@ -1,37 +1,82 @@
-//! A column's cells as numbers or as text.
+//! A column's cells as numbers, as dates or as text.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
+use super::changes::{Change, Changes};
+use super::date::{self, Dates};
 use super::grid::Row;
-use super::number::{Evidence, is_missing, is_missing_number, is_number, parse, unit};
-use super::options::Decimal;
+use super::number::{Evidence, is_missing_number, is_number, limit, parse, unit};
+use super::options::{Decimal, Missing};
 use super::source::Source;
 use crate::error::{option, quoted};
-use crate::names::folded;
 use crate::{Error, Values};
 
+/// Whole numbers with no more values than this, beside words, are categories.
+const FEW_VALUES: usize = 12;
+
+/// A column as it was read.
+pub struct Column {
+    pub values: Values,
+    pub is_dates: bool,
+}
+
 impl Source<'_> {
-    /// Text if it is declared so or if most cells are not numbers. Else a word in it is an error.
-    pub fn values(&self, rows: &[&Row], column: usize) -> Result<Values, Error> {
-        let cells: Vec<&str> = rows.iter().map(|row| row.cell(column)).collect();
-        if self.text[column] {
-            return Ok(codes(&cells));
+    pub fn column(
+        &self,
+        rows: &[&Row],
+        column: usize,
+        changes: &mut Changes,
+    ) -> Result<Column, Error> {
+        if !self.text[column] {
+            let cells: Vec<&str> = rows.iter().map(|row| row.cell(column)).collect();
+            if let Some(mut numbers) = self.numbers(rows, column, &cells, changes)? {
+                if self.options.missing == Missing::Mark
+                    && let Some(code) = sentinel(&numbers)
+                {
+                    numbers.iter_mut().filter(|x| **x == code).for_each(|x| *x = f64::NAN);
+                    changes.add(Change::Sentinel, column, Some(code.to_string()));
+                }
+                return Ok(Column { values: Values::Numbers(numbers), is_dates: false });
+            }
+            if let Some(days) = self.dates(rows, column, &cells)? {
+                changes.add(Change::Dates, column, None);
+                return Ok(Column { values: Values::Numbers(days), is_dates: true });
+            }
         }
+        Ok(Column { values: self.codes(rows, column, changes), is_dates: false })
+    }
+
+    /// None if most cells are not numbers, or if they are codes. Else a word in it is an error.
+    pub fn numbers(
+        &self,
+        rows: &[&Row],
+        column: usize,
+        cells: &[&str],
+        changes: &mut Changes,
+    ) -> Result<Option<Vec<f64>>, Error> {
         // Nearly every column is plain numbers, which need one pass.
         if self.decimal == Some(Decimal::Point)
             && let Some(numbers) = cells.iter().map(|cell| plain(cell)).collect()
         {
-            return Ok(Values::Numbers(numbers));
+            return Ok(Some(numbers));
         }
-        let filled = || cells.iter().filter(|cell| !is_missing_number(cell));
-        let mut bare = cells.clone();
-        if 2 * filled().filter(|cell| is_number(cell)).count() <= filled().count() {
-            let Some(unit) = shared_unit(filled().copied().collect()) else {
-                return Ok(codes(&cells));
-            };
+        let filled = cells.iter().copied().filter(|cell| !is_missing_number(cell));
+        let (numbers, words): (Vec<&str>, Vec<&str>) = filled.partition(|cell| is_number(cell));
+        let mut bare = cells.to_vec();
+        if numbers.len() <= words.len() {
+            let Some(unit) = shared_unit([numbers, words].concat()) else { return Ok(None) };
             for cell in &mut bare {
                 *cell = cell.strip_suffix(unit).map_or(cell, str::trim_end);
             }
+            changes.add(Change::Unit, column, Some(quoted(unit)));
+        } else if are_codes(&numbers, &words) {
+            changes.add(Change::Mixed, column, Some(quoted(words[0])));
+            return Ok(None);
+        } else if let Some(example) = words.iter().find(|word| limit(word).is_some()) {
+            bare.iter_mut().for_each(|cell| *cell = limit(cell).unwrap_or(cell));
+            changes.add(Change::Limits, column, Some(quoted(example)));
         }
 
         let decimal = self.decimal_of(rows, column, &bare)?;
@@ -40,7 +85,32 @@ impl Source<'_> {
             None if is_missing_number(cell) => Ok(f64::NAN),
             None => Err(self.stray(row, column, decimal)),
         };
-        Ok(Values::Numbers(rows.iter().zip(&bare).map(number).collect::<Result<_, _>>()?))
+        rows.iter().zip(&bare).map(number).collect::<Result<_, _>>().map(Some)
+    }
+
+    fn dates(
+        &self,
+        rows: &[&Row],
+        column: usize,
+        cells: &[&str],
+    ) -> Result<Option<Vec<f64>>, Error> {
+        let cells = cells.iter().map(|&cell| (!is_missing_number(cell)).then_some(cell));
+        let (at, why) = match date::read(&cells.collect_vec()) {
+            None => return Ok(None),
+            Some(Dates::Days(days)) => return Ok(Some(days)),
+            Some(Dates::Ambiguous(at)) => {
+                (at, "which may have the day or the month first; write dates as 2024-01-31")
+            }
+            Some(Dates::Stray(at)) => {
+                (at, "which is not a date as the rest are; correct it, write ? if it is unknown")
+            }
+        };
+        let text = option("text", self.names.unique(column));
+        Err(self.at(
+            rows[at],
+            column,
+            format!("{why}, or read the column as categories with {text}"),
+        ))
     }
 
     /// The mark that the user gave, or that the column shows, or that the file shows.
@@ -108,24 +178,33 @@ fn plain(cell: &str) -> Option<f64> {
     cell.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// What makes two values the same: their number, or their folded text less a final full stop.
-pub fn identity(cell: &str) -> String {
-    let number = plain(cell).or_else(|| parse(cell, Decimal::Comma));
-    match number {
-        // Longer codes may differ beyond what a float holds. Adding zero turns −0 into 0.
-        Some(number) if number.abs() < 1e15 => (number + 0.0).to_string(),
-        _ => folded(cell.strip_suffix('.').unwrap_or(cell)),
-    }
+/// Whole numbers with words among them are codes if they have few values, as a count that ends in
+/// `3+` has, or if the words are many, as on tickets. A word or two alone may be a slip.
+fn are_codes(numbers: &[&str], words: &[&str]) -> bool {
+    const FEWEST_WORDS: usize = 3;
+    let distinct = |cells: &[&str]| cells.iter().collect::<HashSet<_>>().len();
+    let are_limits = words.iter().all(|word| limit(word).is_some());
+    let has_few_values =
+        || (are_limits || words.len() >= FEWEST_WORDS) && distinct(numbers) <= FEW_VALUES;
+    let has_many_words = || !are_limits && distinct(words) > FEWEST_WORDS;
+    !words.is_empty()
+        && numbers.iter().all(|cell| cell.bytes().all(|byte| byte.is_ascii_digit()))
+        && (has_few_values() || has_many_words())
 }
 
-fn codes(cells: &[&str]) -> Values {
-    let mut identities: HashMap<&str, String> = HashMap::new();
-    for cell in cells.iter().filter(|cell| !is_missing(cell)) {
-        identities.entry(cell).or_insert_with(|| identity(cell));
-    }
-    let sorted: BTreeSet<&String> = identities.values().collect();
-    let code_of: HashMap<&String, u32> = sorted.into_iter().zip(0..).collect();
-    Values::Text(cells.iter().map(|cell| Some(code_of[identities.get(cell)?])).collect())
+/// A run of nines, such as −999, that lies more than twice their range from all other numbers.
+fn sentinel(numbers: &[f64]) -> Option<f64> {
+    const NINES: [f64; 8] = [99.0, 99.9, 99.99, 999.0, 999.9, 9999.0, 99_999.0, 999_999.0];
+    let known = || numbers.iter().copied().filter(|x| !x.is_nan());
+    let ends = [known().reduce(f64::min)?, known().reduce(f64::max)?];
+    ends.into_iter().filter(|end| NINES.contains(&end.abs())).find(|&code| {
+        let others = known().filter(|&x| x != code).minmax().into_option();
+        others.is_some_and(|(low, high)| {
+            let distance = (low - code).max(code - high);
+            // Among positive numbers, a negative code is plain however wide they range.
+            low < high && (distance > 2.0 * (high - low) || (code < 0.0 && low >= 0.0))
+        })
+    })
 }
 
 /// The values that are not missing, sorted, with text as its codes.

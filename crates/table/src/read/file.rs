@@ -1,16 +1,21 @@
 //! From files of any format to one grid.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use flate2::read::MultiGzDecoder;
 
 use super::grid::Grid;
 use super::options::{ReadOptions, Separator};
-use super::{arff, delimited, layout, libsvm, xlsx};
+use super::{arff, delimited, layout, libsvm, parquet, xlsx};
 use crate::error::quoted;
 use crate::limits::check_size;
 use crate::names::folded;
 use crate::{Error, MAX_FILE_BYTES};
+
+const GZIP: &[u8] = b"\x1f\x8b";
 
 /// The rows of all the files, one after another.
 pub fn read_all(paths: &[&Path], options: &ReadOptions) -> Result<Grid, Error> {
@@ -35,11 +40,19 @@ pub fn read_all(paths: &[&Path], options: &ReadOptions) -> Result<Grid, Error> {
 
 /// The format is told from the contents, whatever the name.
 fn read(path: &Path, options: &ReadOptions) -> Result<Grid, Error> {
-    let bytes = bytes(path)?;
-    let grid = if xlsx::recognises(&bytes) {
+    let mut bytes = bytes(path)?;
+    if bytes.starts_with(GZIP) {
+        let damaged = |error| Error::new(format!("cannot unpack it ({error}); get a whole copy"));
+        bytes = within_limit(MultiGzDecoder::new(&bytes[..]))
+            .map_err(damaged)?
+            .ok_or_else(too_large)?;
+    }
+    let grid = if parquet::recognises(&bytes) {
+        parquet::read(bytes)?
+    } else if xlsx::recognises(&bytes) {
         layout::arrange(xlsx::read(&bytes, options.sheet.as_deref())?, options)?
     } else {
-        let text = text(bytes)?;
+        let text = text(&bytes)?;
         if arff::recognises(&text) {
             arff::read(&text)?
         } else if options.separator.is_none() && libsvm::recognises(&text) {
@@ -62,32 +75,32 @@ fn read(path: &Path, options: &ReadOptions) -> Result<Grid, Error> {
 fn bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let unreadable = |error| Error::new(format!("cannot read it: {error}; check the path"));
     let file = File::open(path).map_err(unreadable)?;
-    let mut size = file.metadata().map_err(unreadable)?.len();
-    let mut bytes = Vec::new();
-    // A pipe has no length until it is read.
-    if size <= MAX_FILE_BYTES {
-        size = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64;
+    if file.metadata().map_err(unreadable)?.len() > MAX_FILE_BYTES {
+        return Err(too_large());
     }
-    if size > MAX_FILE_BYTES {
-        let limit = MAX_FILE_BYTES >> 20;
-        return Err(Error::new(format!(
-            "it is over the limit of {limit} MiB; take a random sample of the rows"
-        )));
-    }
-    Ok(bytes)
+    within_limit(file).map_err(unreadable)?.ok_or_else(too_large)
 }
 
-/// UTF-8, or what a byte-order mark says, with every line ending in `\n`.
-fn text(bytes: Vec<u8>) -> Result<String, Error> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    let (mark, why) = if malformed {
-        ('\u{fffd}', "the encoding is not UTF-8")
-    } else {
-        ('\0', "a NUL byte is not text")
-    };
-    if let Some(at) = text.find(mark) {
+/// A pipe, or what is packed, has no length until it is read.
+fn within_limit(source: impl Read) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() as u64 <= MAX_FILE_BYTES).then_some(bytes))
+}
+
+fn too_large() -> Error {
+    let limit = MAX_FILE_BYTES >> 20;
+    Error::new(format!("it is over the limit of {limit} MiB; take a random sample of the rows"))
+}
+
+/// With every line ending in `\n`.
+fn text(bytes: &[u8]) -> Result<String, Error> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    if let Some(at) = text.find('\0') {
         let row = 1 + text[..at].matches('\n').count();
-        return Err(Error::in_row(row, format!("{why}; save the file as CSV UTF-8, or as xlsx")));
+        return Err(Error::in_row(row, "a NUL byte is not text; save the file as CSV, or as xlsx"));
     }
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
@@ -118,6 +131,7 @@ fn append(joined: &mut Grid, mut next: Grid) -> Result<(), Error> {
     joined.notes.append(&mut next.notes);
     joined.text.append(&mut next.text);
     joined.semicolons |= next.semicolons;
+    joined.literal &= next.literal;
     check_size(joined.rows.len(), joined.width)?;
     if sparse {
         for row in &mut joined.rows {

@@ -4,6 +4,7 @@ use csv::StringRecord;
 
 use crate::Error;
 use crate::limits::check_size_so_far;
+use crate::names::Names;
 
 /// How many rows are looked at to tell a file's form.
 pub const SAMPLE: usize = 300;
@@ -83,7 +84,15 @@ pub struct Grid {
     pub sparse: bool,
     /// Semicolons are what programs write where the decimal mark is a comma.
     pub semicolons: bool,
+    /// ARFF: text means just what it says, and only `?` is missing.
+    pub literal: bool,
     pub notes: Vec<String>,
+}
+
+impl Grid {
+    pub fn names(&self) -> Names {
+        Names::new(self.header.clone().unwrap_or_else(|| vec![String::new(); self.width]))
+    }
 }
 
 /// The most frequent value, and of several the greatest.

@@ -6,6 +6,8 @@ use crate::Values;
 /// Fewer rows than this are all different by chance.
 const FEWEST_ROWS: usize = 8;
 
+const FEWEST_SUBJECTS: usize = 4;
+
 /// Words that end the names of ids, and of some measurements too.
 const HINTS: [&str; 26] = [
     "#",
@@ -36,6 +38,46 @@ const HINTS: [&str; 26] = [
     "subject",
 ];
 
+/// Those of whom a table may have several rows.
+const SUBJECTS: [&str; 17] = [
+    "animal",
+    "client",
+    "customer",
+    "donor",
+    "employee",
+    "household",
+    "individual",
+    "mouse",
+    "mrn",
+    "participant",
+    "patient",
+    "person",
+    "rat",
+    "speaker",
+    "student",
+    "subject",
+    "user",
+];
+
+/// Things whose ids are categories, which new rows will have too.
+const KINDS: [&str; 15] = [
+    "category",
+    "cat",
+    "city",
+    "class",
+    "color",
+    "colour",
+    "country",
+    "county",
+    "department",
+    "kind",
+    "language",
+    "region",
+    "state",
+    "status",
+    "type",
+];
+
 /// How surely a column is an id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Likeness {
@@ -43,6 +85,8 @@ pub enum Likeness {
     /// Shuffled whole numbers that never collide. So are ranks, which come in numbers.
     Shuffled,
     Sure,
+    /// It names the person or animal that a row is of.
+    Subject,
 }
 
 /// `known` is the values sorted, `first` whether this is the table's first column, and `width` how
@@ -55,9 +99,13 @@ pub fn likeness(name: &str, values: &Values, known: &[f64], first: bool, width: 
         return Likeness::None;
     }
     let words = words(name);
+    if distinct >= FEWEST_SUBJECTS && names_a_subject(&words) {
+        return Likeness::Subject;
+    }
+    let is_a_kind = words.iter().any(|word| KINDS.contains(&word.as_str()));
     let says_id = |word: &String| ["id", "uid", "uuid", "guid"].contains(&word.as_str());
-    // One patient may have several rows, whereas `region_id` is a category.
-    if words.iter().any(says_id) && (nearly_unique || (distinct > 10 && 5 * distinct >= rows)) {
+    // One device may have several rows, whereas `region_id` is a category.
+    if words.iter().any(says_id) && (nearly_unique || (distinct > 10 && !is_a_kind)) {
         return Likeness::Sure;
     }
     if rows < FEWEST_ROWS || !nearly_unique {
@@ -73,8 +121,10 @@ pub fn likeness(name: &str, values: &Values, known: &[f64], first: bool, width: 
     let unique = distinct == rows;
     // A measurement that the table is sorted by thins out towards its ends.
     let even = || steps().all(|step| step.abs() <= 3.0 * span / rows as f64);
-    let counts_up = unique && one_way == rows - 1 && (first || even());
-    let drifts_up = first && rows >= 30 && 5 * one_way >= 4 * rows;
+    // A first column may be an id with any gaps, unless it is named as something else.
+    let leads = first && (hinted || words.iter().all(|word| is_placeholder(word)));
+    let counts_up = unique && one_way == rows - 1 && (leads || even());
+    let drifts_up = leads && rows >= 30 && 5 * one_way >= 4 * rows;
     if counts_up || drifts_up || (hinted && (first || unique && rows >= 50)) {
         return Likeness::Sure;
     }
@@ -85,6 +135,20 @@ pub fn likeness(name: &str, values: &Values, known: &[f64], first: bool, width: 
     } else {
         Likeness::None
     }
+}
+
+/// Such as `patient`, `PatientID`, `subject no` or a bare `id`.
+fn names_a_subject(words: &[String]) -> bool {
+    let joined = words.concat();
+    let endings = ["", "id", "no", "nr", "num", "number", "code", "name", "key", "#"];
+    let is_subject =
+        |subject| joined.strip_prefix(subject).is_some_and(|end| endings.contains(&end));
+    joined == "id" || SUBJECTS.into_iter().any(is_subject)
+}
+
+/// What programs call a column without a name: `X`, `V1` or `Unnamed: 0`.
+fn is_placeholder(word: &str) -> bool {
+    word.len() == 1 || ["unnamed", "column", "col", "var"].contains(&word)
 }
 
 /// The words of a name in lower case, parted at punctuation and at capitals, as in `patientID`.

@@ -120,7 +120,9 @@ fn top(
 ) -> Result<(usize, Option<Vec<String>>), Error> {
     let below = |at: usize| &rows[at + 1..rows.len().min(at + 1 + SAMPLE)];
     let verdict = |at: usize| judge(&rows[at], below(at), options.target.as_deref());
-    let mut at = rows.iter().position(|row| !shape.is_remark(row)).unwrap_or(0);
+    // Some formats begin with the counts of rows, features and classes, a line each.
+    let is_count = |row: &Row| shape.width > 2 && row.len() == 1;
+    let mut at = rows.iter().position(|row| !shape.is_remark(row) && !is_count(row)).unwrap_or(0);
     if options.header == Some(Header::No) {
         let has_gaps = |row: &Row| shape.fits(row) && row.filled().count() > 1;
         return Ok((rows[..at].iter().position(has_gaps).unwrap_or(at), None));
@@ -169,7 +171,7 @@ fn top(
         Ok(if is_data { (at - 1, None) } else { (at, Some(names(last.cells(), shape.width))) })
     } else if options.header == Some(Header::Yes)
         || names_target(last, options)
-        || !shape.is_remark(last)
+        || !(shape.is_remark(last) || is_count(last))
     {
         Err(ragged(last, shape.width))
     } else {

@@ -20,6 +20,11 @@ fn entry(word: &str) -> Option<(usize, &str)> {
 }
 
 pub fn recognises(text: &str) -> bool {
+    // Such a label is a whole row of a delimited file, up to a time such as 1:01.
+    let is_a_row = |label: &str| label.contains([',', ';', '|', '/']) && !is_number(label);
+    if lines(text).take(SAMPLE).any(|(_, label, _)| is_a_row(label)) {
+        return false;
+    }
     let words = lines(text).take(SAMPLE).flat_map(|(_, _, words)| words.take(SAMPLE));
     let entries: Vec<bool> =
         words.map(|word| entry(word).is_some_and(|(_, value)| is_number(value))).collect();

@@ -77,6 +77,13 @@ pub fn unit(cell: &str) -> Option<&str> {
     (is_number(number.trim_end()) && !is_number(cell)).then_some(unit)
 }
 
+/// The number in a cell such as `<0.5` or `90+`.
+pub fn limit(cell: &str) -> Option<&str> {
+    let after_sign =
+        || cell.strip_prefix(['<', '>', '≤', '≥']).map(|rest| rest.trim_start_matches('='));
+    cell.strip_suffix('+').or_else(after_sign).map(str::trim).filter(|number| is_number(number))
+}
+
 /// How many cells are numbers with one decimal mark only.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Evidence {

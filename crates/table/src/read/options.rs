@@ -17,6 +17,9 @@ pub struct ReadOptions {
     /// Columns to read as text although they hold numbers.
     pub text: Vec<String>,
     pub missing: Missing,
+    /// The only columns whose gaps matter, if not all are going to be used.
+    pub used: Vec<String>,
+    pub group: Grouping,
     /// A class to tell from all the rest together.
     pub positive: Option<String>,
     pub header: Option<Header>,
@@ -24,6 +27,37 @@ pub struct ReadOptions {
     pub decimal: Option<Decimal>,
     /// A workbook's sheet, by name or by number from 1.
     pub sheet: Option<String>,
+}
+
+/// Which rows belong together, and so stay in one fold.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Grouping {
+    /// Those that share an id, and copies of a row.
+    #[default]
+    Auto,
+    None,
+    /// Those that share a value of this column, and copies of a row.
+    Column(String),
+}
+
+impl From<String> for Grouping {
+    fn from(word: String) -> Self {
+        match word.trim().to_lowercase().as_str() {
+            "auto" => Self::Auto,
+            "none" => Self::None,
+            _ => Self::Column(word),
+        }
+    }
+}
+
+impl fmt::Display for Grouping {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Auto => "auto",
+            Self::None => "none",
+            Self::Column(column) => column,
+        })
+    }
 }
 
 /// An enum that is parsed from, and shown as, a word; other spellings may follow the first.
@@ -68,8 +102,10 @@ choice! {
     /// What becomes of a row in which a feature is missing.
     #[derive(Default)]
     Missing {
-        /// The gap takes the mean or, in text, the commonest value.
+        /// The gap is a value of its own, as it may say something.
         #[default]
+        Mark = "mark",
+        /// The gap takes the mean or, in text, the commonest value.
         Impute = "impute",
         Drop = "drop",
     }

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use super::date::is_date;
 use super::grid::{Grid, Row};
 use super::number::Evidence;
-use super::options::{Decimal, ReadOptions};
+use super::options::{Decimal, Grouping, ReadOptions};
 use crate::Error;
 use crate::error::option;
 use crate::names::Names;
@@ -21,6 +22,11 @@ pub struct Source<'a> {
     pub drop: Vec<bool>,
     pub keep: Vec<bool>,
     pub text: Vec<bool>,
+    pub used: Vec<bool>,
+    /// The column that the user gave as the group.
+    pub group: Option<usize>,
+    /// See [`Grid::literal`].
+    pub literal: bool,
     /// The decimal mark that the user gave, or that the file's numbers show.
     pub decimal: Option<Decimal>,
     pub semicolons: bool,
@@ -34,8 +40,7 @@ impl<'a> Source<'a> {
         grid: &'a Grid,
         options: &'a ReadOptions,
     ) -> Result<Self, Error> {
-        let names =
-            Names::new(grid.header.clone().unwrap_or_else(|| vec![String::new(); grid.width]));
+        let names = grid.names();
         let flags = |wanted: &[String]| {
             let mut flags = vec![false; grid.width];
             for name in wanted {
@@ -46,10 +51,24 @@ impl<'a> Source<'a> {
         let target = match &options.target {
             Some(target) => names.find(target)?,
             None if grid.sparse => 0,
-            None => grid.width - 1,
+            // A log ends its rows with when they were written.
+            None => (0..grid.width).rfind(|&column| !holds_dates(grid, column)).unwrap_or(0),
         };
         let drop = flags(&options.drop)?;
         let keep = flags(&options.keep)?;
+        let used =
+            if options.used.is_empty() { vec![true; grid.width] } else { flags(&options.used)? };
+        let group = match &options.group {
+            Grouping::Column(group) => Some(names.find(group)?),
+            Grouping::Auto | Grouping::None => None,
+        };
+        if group == Some(target) {
+            return Err(Error::new(format!(
+                "{} is both the target and the group, so no class could be learnt; give {}",
+                names.describe(target),
+                option("group", "none")
+            )));
+        }
         let mut text = flags(&options.text)?;
         for &column in &grid.text {
             text[column] = true;
@@ -73,6 +92,9 @@ impl<'a> Source<'a> {
             drop,
             keep,
             text,
+            used,
+            group,
+            literal: grid.literal,
             decimal,
             semicolons,
             headless_top,
@@ -95,4 +117,8 @@ impl<'a> Source<'a> {
         is_another_column
             .then(|| format!("the target is {target}; for column {number}, write #{number}"))
     }
+}
+
+fn holds_dates(grid: &Grid, column: usize) -> bool {
+    grid.rows.iter().take(5).all(|row| is_date(row.cell(column)))
 }

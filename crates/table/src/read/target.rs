@@ -1,26 +1,23 @@
 //! The column of classes.
 
-use std::cmp::Reverse;
-use std::collections::HashMap;
-
-use super::column::identity;
+use super::categories::Category;
+use super::changes::Changes;
 use super::grid::Row;
 use super::source::Source;
+use super::spelling::identity;
 use crate::error::{option, quoted, some_of};
 use crate::{Error, MAX_CLASSES};
 
-struct Class<'a> {
-    identity: String,
-    number: Option<f64>,
-    /// As it is most often spelt.
-    name: &'a str,
-    rows: Vec<usize>,
-}
-
 impl Source<'_> {
     /// The names of the classes, in numerical or else alphabetical order, and each row's class.
-    pub fn classes(&self, rows: &[&Row]) -> Result<(Vec<String>, Vec<usize>), Error> {
-        let classes = group(rows.iter().map(|row| row.cell(self.target)));
+    pub fn classes(
+        &self,
+        rows: &[&Row],
+        changes: &mut Changes,
+    ) -> Result<(Vec<String>, Vec<usize>), Error> {
+        let mut classes = self.categories(rows, self.target, changes);
+        let rank = |class: &Category<'_>| number(class).unwrap_or(f64::INFINITY);
+        classes.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
         let column = self.names.describe(self.target);
         let listed = || some_of(classes.iter().map(|class| quoted(class.name)));
         let another = || format!("choose another column with {}", option("target", "COL"));
@@ -31,8 +28,9 @@ impl Source<'_> {
 
         let mut labels = vec![0; rows.len()];
         if let Some(wanted) = &self.options.positive {
-            let Some(class) =
-                classes.iter().find(|class| class.identity == identity(wanted.trim()))
+            let wanted = wanted.trim();
+            let alike = || classes.iter().find(|class| class.identity == identity(wanted));
+            let Some(class) = classes.iter().find(|class| class.name == wanted).or_else(alike)
             else {
                 let why = format!("{column} has no class {}", quoted(wanted));
                 return Err(self.error(format!(
@@ -73,41 +71,25 @@ impl Source<'_> {
                 labels[row] = label;
             }
         }
-        let name = |class: &Class<'_>| {
-            if class.number.is_some() { class.identity.clone() } else { class.name.into() }
+        let name = |class: &Category<'_>| {
+            if number(class).is_some() && !self.literal {
+                class.identity.clone()
+            } else {
+                class.name.into()
+            }
         };
         Ok((classes.iter().map(name).collect(), labels))
     }
 }
 
-fn group<'a>(cells: impl Iterator<Item = &'a str>) -> Vec<Class<'a>> {
-    let mut by_spelling: HashMap<&str, Vec<usize>> = HashMap::new();
-    for (row, cell) in cells.enumerate() {
-        by_spelling.entry(cell).or_default().push(row);
-    }
-    let mut spellings: Vec<_> = by_spelling.into_iter().collect();
-    spellings.sort_by_key(|(_, rows)| (Reverse(rows.len()), rows[0]));
-    let mut by_identity: HashMap<String, (&str, Vec<usize>)> = HashMap::new();
-    for (cell, rows) in spellings {
-        let (_, members) = by_identity.entry(identity(cell)).or_insert((cell, Vec::new()));
-        members.extend(rows);
-    }
-    let class = |(identity, (name, rows)): (String, _)| Class {
-        number: identity.parse().ok().filter(|x: &f64| x.is_finite()),
-        identity,
-        name,
-        rows,
-    };
-    let mut classes: Vec<Class<'_>> = by_identity.into_iter().map(class).collect();
-    let rank = |class: &Class<'_>| class.number.unwrap_or(f64::INFINITY);
-    classes.sort_by(|a, b| rank(a).total_cmp(&rank(b)).then_with(|| a.identity.cmp(&b.identity)));
-    classes
+fn number(class: &Category<'_>) -> Option<f64> {
+    class.identity.parse().ok().filter(|x: &f64| x.is_finite())
 }
 
 /// Many fractions, or many whole numbers of which a good share are rare, as in a measurement's
 /// tails.
-fn is_continuous(classes: &[Class<'_>], rows: usize) -> bool {
-    let Some(numbers) = classes.iter().map(|class| class.number).collect::<Option<Vec<_>>>() else {
+fn is_continuous(classes: &[Category<'_>], rows: usize) -> bool {
+    let Some(numbers) = classes.iter().map(number).collect::<Option<Vec<_>>>() else {
         return false;
     };
     let count = classes.len();

@@ -52,6 +52,10 @@ fn ids_are_left_out_and_measurements_are_not() {
         ("income", large.clone(), true, true),
         ("amount paid", large, false, true),
         ("income", column(&|i| bell[i as usize]), false, true),
+        ("income", column(&|i| bell[i as usize]), true, true),
+        ("subject", column(&|i| i / 20), false, false),
+        ("device_id", column(&|i| i / 10), false, false),
+        ("country_id", column(&|i| i / 10), false, true),
         ("age", column(&|i| 20 + i / 3), true, true),
         ("region_id", column(&|i| random(i, 5)), true, true),
         ("body mass index", column(&|i| 18 + random(i, 20)), true, true),
@@ -70,13 +74,16 @@ fn gaps_are_imputed_or_dropped_and_counted() {
     let table = read(&text, &target("4")).unwrap();
     assert_eq!(table.row_count(), 27);
     assert!(numbers(&table, 0)[24].is_nan());
-    let said = ["1 row without a target", "3 missing values in 2 rows", "\"rare\" (1 row)"];
+    let said =
+        ["1 row without a target", "1 in column 1 (\"age\"), 1 in column 2", "\"rare\" (1 row)"];
     assert_says(&table.notes(10).concat(), &said);
 
     let dropping = ReadOptions { missing: Missing::Drop, ..target("4") };
     let table = read(&text, &dropping).unwrap();
     assert_eq!(numbers(&table, 0)[24..], [37.0]);
     assert_says(&table.notes(10).concat(), &["2 rows with missing values"]);
+    let of_age = ReadOptions { used: vec!["age".into()], ..dropping.clone() };
+    assert_eq!(read(&text, &of_age).unwrap().row_count(), 26);
     let table = read(&text, &ReadOptions { drop: vec!["age".into()], ..dropping }).unwrap();
     assert_eq!((names(&table), table.row_count()), (vec!["weight", "colour"], 26));
 }

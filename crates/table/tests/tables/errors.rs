@@ -48,7 +48,9 @@ fn each_fault_is_placed() {
     ] {
         assert_refused(read(text, &target(column)), parts);
     }
-    assert_refused(read(b"a,b\n1,caf\xe9\n", &target("2")), &["row 2", "not UTF-8"]);
+    assert_refused(read(b"a,b\n1,c\0\n", &target("2")), &["row 2", "NUL"]);
+    assert_refused(read(b"\x1f\x8b\x08", &target("2")), &["cannot unpack"]);
+    assert_refused(read(b"PAR1\x15 cut short", &target("2")), &["Parquet"]);
     let dropped = ReadOptions { drop: vec!["4".into()], ..target("4") };
     assert_refused(read(clean(), &dropped), &["both dropped and the target"]);
     assert_refused(Table::read(&["no/such/table"], &target("1")), &["cannot read"]);

@@ -1,5 +1,9 @@
 //! Every form of one table gives the same result.
 
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use rust_xlsxwriter::Workbook;
 use table::Header;
 
@@ -52,6 +56,7 @@ fn delimited_text() {
             ("title over spaces", format!("All our patients\n{spaced}")),
             ("comments", format!("# made by hand, twice\n{base}# end\n")),
             ("footnote", format!("{base}\nSource: the ward, by post\n")),
+            ("lines of counts", format!("24\n3\n2\n{base}")),
             ("declared separator", format!("sep=;\n{}", base.replace(',', ";"))),
             ("case and spaces", base.replacen("well", " WELL ", 2).replacen("red", "Red ", 3)),
             ("full stop", base.replacen("well", "well.", 2)),
@@ -129,6 +134,38 @@ fn arff() {
     });
     assert_clean(read(format!("{head}{}", sparse.collect::<String>()), &target("4")), "sparse");
     assert_refused(read(format!("{head}1,2,blue\n"), &target("4")), &["row 9", "3 values for 4"]);
+    assert_refused(read(format!("{head}1,2,Blue,ill\n"), &target("4")), &["row 9", "case matters"]);
+    let weighted = format!("{head}{}", body.replace('\n', ", {2} % it's {1}\n"));
+    assert_clean(read(&weighted, &target("4")), "equal weights, and comments");
+    assert_refused(read(weighted.replacen("{2}", "{3}", 1), &target("4")), &["row 10", "weights"]);
+}
+
+#[test]
+fn in_arff_case_matters_and_only_a_question_mark_is_missing() {
+    let head = "@relation r\n@attribute x {NA,red,RED}\n@attribute y {a,A,b}\n@data\n";
+    let rows = "NA,a\nred,A\nRED,b\n{1 b} % sparse\n?,a\n".repeat(3);
+    let table = read(format!("{head}{rows}"), &target("y")).unwrap();
+    assert_eq!(table.classes(), ["A", "a", "b"]);
+    let codes = [Some(0), Some(2), Some(1), Some(0), None].repeat(3);
+    assert_eq!(table.features()[0].values, Values::Text(codes));
+}
+
+#[test]
+fn packed_and_legacy_text() {
+    let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
+    packed.write_all(clean().as_bytes()).unwrap();
+    assert_clean(read(packed.finish().unwrap(), &target("4")), "gzip");
+    let text = clean().replace("weight", "Größe (°C)");
+    let table = read(encoding_rs::WINDOWS_1252.encode(&text).0, &target("4"));
+    assert_eq!(names(table.as_ref().unwrap())[1], "Größe (°C)");
+    assert_clean(table, "as Excel saves CSV on Windows");
+}
+
+#[test]
+fn a_last_column_of_times_is_neither_libsvm_nor_the_target() {
+    let rows = (1..).zip(rows()).map(|(day, row)| format!("{row},1/{day}/2024 1:01\n"));
+    let table = read(format!("{HEADER},when\n{}", rows.collect::<String>()), &Default::default());
+    assert_eq!(table.unwrap().target(), "diagnosis");
 }
 
 #[test]

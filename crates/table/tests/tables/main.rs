@@ -1,8 +1,10 @@
 //! Tables as people have them.
 
+mod cells;
 mod columns;
 mod errors;
 mod forms;
+mod groups;
 
 use table::{Error, ReadOptions, Table, Values};
 
