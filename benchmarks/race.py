@@ -18,6 +18,7 @@ from functools import cache, partial
 from pathlib import Path
 from statistics import geometric_mean
 
+import own_functions
 from fewer_runs import FewerRuns
 from measuring import cpu_seconds, figure, table
 from selection import planted_columns
@@ -394,6 +395,8 @@ def main() -> None:
         "adaptive": lambda: fewer.maps(whole_map()),
         "tuning": fewer.tuning,
         "forecasts": lambda: fewer.forecasts(whole_map()),
+        "targets": own_functions.targets_reached,
+        "workers": own_functions.workers,
         "planted": lambda: planted_columns(sweep),
     }
     wanted = arguments.only or list(makers)

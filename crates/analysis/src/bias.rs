@@ -182,10 +182,14 @@ impl Twins {
 /// Whether a problem's optimum lies at the centre of its domain, or at the origin.
 fn is_centred(problem: usize, plan: &Plan) -> bool {
     plan.landscape(problem).filter(|entry| entry.function.bbob().is_none()).is_some_and(|entry| {
-        let [low, high] = entry.domain;
-        let lies_at =
-            |point: f64| entry.optimum.iter().all(|own| (own - point).abs() <= NEAR * (high - low));
-        lies_at(low.midpoint(high)) || lies_at(0.0)
+        let dims = plan.problems[problem].dims;
+        let optimum = entry.optimum_in(dims, 0);
+        let lies_at = |point: fn(f64, f64) -> f64| {
+            let mut coordinates = optimum.iter().zip(entry.domain(dims).sides);
+            coordinates
+                .all(|(own, [low, high])| (own - point(low, high)).abs() <= NEAR * (high - low))
+        };
+        lies_at(f64::midpoint) || lies_at(|_, _| 0.0)
     })
 }
 

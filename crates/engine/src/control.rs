@@ -20,7 +20,8 @@ pub trait Listener: Send + Sync {
     /// Called about a hundred times a second while runs are computed, and once at the end.
     fn progress(&self, _done: u64, _total: u64) {}
 
-    /// Called in each iteration on a costly function, as such a run holds up [`Self::progress`].
+    /// Called, from any thread, wherever the work looks for a cancellation; and in each iteration
+    /// on a costly function, as such a run holds up [`Self::progress`].
     fn pulse(&self) {}
 }
 
@@ -65,6 +66,7 @@ impl Control {
     }
 
     pub fn check(&self) -> Result<()> {
+        self.listener.pulse();
         if self.cancel.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
     }
 

@@ -75,7 +75,7 @@ pub(crate) struct Registered {
 /// By default, the built-in algorithms.
 #[derive(Clone, Debug)]
 pub struct Registry {
-    algorithms: Vec<Registered>,
+    pub(crate) algorithms: Vec<Registered>,
     /// By the `name` of the landscapes that they stand for, where an experiment is text.
     pub functions: HashMap<String, Supplied>,
 }

@@ -1,5 +1,6 @@
 //! Makes stored runs again, this time watching them.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::atomic::AtomicU64;
 
@@ -8,13 +9,14 @@ use landscape::evaluate_points;
 use swarm_core::{Observer, Record, View};
 
 use crate::execute::{Context, Engine, Objective};
-use crate::experiment::Adaptive;
-use crate::experiment::ProblemKind;
+use crate::experiment::{Adaptive, Function, ProblemEntry, ProblemKind};
 use crate::store::{Folder, Run};
-use crate::{Control, Error, Registry, Result};
+use crate::{Control, Error, Registry, Result, Supplied};
 
-/// A relief has this many points a side.
+/// A relief has this many points a side. That of a costly function takes about as many evaluations
+/// as the run did, and has no fewer than the least.
 const RESOLUTION: usize = 200;
+const LEAST_RESOLUTION: usize = 20;
 /// A trace holds every iteration up to this many, and is thinned evenly beyond.
 const MOST_STEPS: u64 = 100_000;
 /// In two dimensions, this many members are followed for this many iterations.
@@ -57,9 +59,20 @@ pub struct Relief {
 
 impl Replayer {
     pub fn open(path: &Path, registry: &Registry, control: &Control) -> Result<Self> {
-        let folder = Folder::read_only(path)?.with_registry(registry);
+        let algorithms = Registry { functions: HashMap::new(), ..registry.clone() };
+        let folder = Folder::read_only(path)?.with_registry(&algorithms);
         folder.require_current_numerics()?;
-        let experiment = folder.plan()?.experiment;
+        let mut experiment = folder.plan()?.experiment;
+        // Each keeps the version that its runs are stored under; a replay shows any change.
+        for problem in &mut experiment.problems {
+            if let ProblemEntry::Landscape(entry) = problem
+                && let Function::Absent(version) = &entry.function
+                && let Some(function) = registry.functions.get(&entry.name)
+            {
+                let version = version.clone();
+                entry.function = Function::Supplied(Supplied { version, ..function.clone() });
+            }
+        }
         if experiment.kind != ProblemKind::Landscape {
             return Err(Error::input(format!(
                 "{} holds feature selections, and only runs on landscapes are replayed; see its \
@@ -124,13 +137,21 @@ impl Replayer {
         let best = stored.minimum().map_or(f64::NAN, |minimum| minimum.best);
         let was = ending(stored.outcome_name(), best, stored.iterations);
         let is = ending(record.outcome.name(), record.best, record.iterations);
-        if was != is {
-            return Err(Error::Failure(format!(
-                "run {} of cell {} does not end as recorded: it was {was}, and is now {is}",
-                stored.run, stored.cell
-            )));
+        if was == is {
+            return Ok(record);
         }
-        Ok(record)
+        let message = format!(
+            "run {} of cell {} does not end as recorded: it was {was}, and is now {is}",
+            stored.run, stored.cell
+        );
+        let entry = self.engine.plan.landscape(cell.problem);
+        Err(if entry.is_some_and(|entry| entry.function.is_supplied()) {
+            Error::input(format!(
+                "{message}; give the function that made it, which must not be noisy"
+            ))
+        } else {
+            Error::Failure(message)
+        })
     }
 
     pub fn trace(&self, stored: &Run, control: &Control) -> Result<Trace> {
@@ -160,23 +181,27 @@ impl Replayer {
             record,
             steps,
             paths,
-            relief: Relief::of(self.objective(stored), stored.run, control)?,
+            relief: Relief::of(self.objective(stored), stored, control)?,
         })
     }
 }
 
 impl Relief {
-    fn of(objective: &Objective, run: u32, control: &Control) -> Result<Option<Self>> {
+    fn of(objective: &Objective, run: &Run, control: &Control) -> Result<Option<Self>> {
         let Ok(sides) = <[[f64; 2]; 2]>::try_from(&objective.domain.sides[..]) else {
             return Ok(None);
         };
+        let affordable =
+            if objective.is_costly() { run.evaluations.isqrt() as usize } else { RESOLUTION };
+        let resolution = affordable.clamp(LEAST_RESOLUTION, RESOLUTION);
         let coordinates = sides.map(|[low, high]| {
-            let centre = |at: usize| low + (high - low) * (at as f64 + 0.5) / RESOLUTION as f64;
-            (0..RESOLUTION).map(centre).collect_vec()
+            let centre = |at: usize| low + (high - low) * (at as f64 + 0.5) / resolution as f64;
+            (0..resolution).map(centre).collect_vec()
         });
         let [xs, ys] = &coordinates;
         let points = ys.iter().cartesian_product(xs).map(|(&y, &x)| vec![x, y]).collect_vec();
-        let values = evaluate_points(&*objective.instance(run).landscape, control.level, &points);
+        let values =
+            evaluate_points(&*objective.instance(run.run).landscape, control.level, &points);
         Ok(Some(Self { sides, coordinates, values: values.map_err(Error::Objective)? }))
     }
 }

@@ -1,98 +1,176 @@
 //! A Python function as a landscape.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use landscape::{Fault, Landscape, Request};
+use landscape::{Fault, Landscape, Points, Request};
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyFloat;
 use sweep::{Nature, Supplied};
 
 /// Made from a `swarm_sweep._objective.Objective`.
-#[derive(Clone)]
-pub struct Callback(Arc<Function>);
-
-struct Function {
+pub struct Callback {
     objective: Py<PyAny>,
     function: Py<PyAny>,
-    vectorized: bool,
+    way: Way,
+    /// The coordinates that are rounded to whole numbers.
+    whole: Vec<usize>,
+    tally: Mutex<Tally>,
+}
+
+/// How a population gets its values.
+#[derive(Clone, Copy)]
+enum Way {
+    OneByOne,
+    AllAtOnce,
+    ByWorkers,
+}
+
+/// What the function has returned so far, also in a population that it did not finish.
+#[derive(Clone, Debug)]
+pub struct Tally {
+    pub calls: u64,
+    pub best: f64,
+    /// As the function got it. Empty before any call has returned.
+    pub best_point: Vec<f64>,
+}
+
+impl Tally {
+    fn add(&mut self, point: &[f64], value: f64) {
+        self.calls += 1;
+        if value < self.best || self.best_point.is_empty() {
+            self.best = self.best.min(value);
+            point.clone_into(&mut self.best_point);
+        }
+    }
 }
 
 impl Callback {
-    pub fn new(objective: &Bound<'_, PyAny>) -> PyResult<Self> {
-        Ok(Self(Arc::new(Function {
+    pub fn new(objective: &Bound<'_, PyAny>) -> PyResult<Arc<Self>> {
+        let way = if objective.getattr("has_workers")?.extract()? {
+            Way::ByWorkers
+        } else if objective.getattr("vectorized")?.extract()? {
+            Way::AllAtOnce
+        } else {
+            Way::OneByOne
+        };
+        Ok(Arc::new(Self {
             function: objective.getattr("function")?.unbind(),
-            vectorized: objective.getattr("vectorized")?.extract()?,
+            whole: objective.getattr("whole")?.extract()?,
             objective: objective.clone().unbind(),
-        })))
+            way,
+            tally: Mutex::new(Tally { calls: 0, best: f64::INFINITY, best_point: Vec::new() }),
+        }))
     }
 
-    pub fn supplied(&self) -> Supplied {
+    pub fn supplied(self: &Arc<Self>) -> Supplied {
         let version = "Python function".into();
-        Supplied { landscape: self.0.clone(), nature: Nature::UNKNOWN, version }
+        Supplied { landscape: self.clone(), nature: Nature::UNKNOWN, version }
     }
 
-    pub fn is(&self, supplied: &Supplied) -> bool {
-        std::ptr::addr_eq(Arc::as_ptr(&self.0), Arc::as_ptr(&supplied.landscape))
+    pub fn tally(&self) -> MutexGuard<'_, Tally> {
+        self.tally.lock().expect("no holder panics")
     }
 
-    /// What tells this function from any other, on a cube in each of `dims` dimensions.
-    pub fn fingerprint(&self, dims: &[usize], domain: [f64; 2]) -> PyResult<String> {
-        Python::attach(|py| {
-            self.0.objective.bind(py).call_method1("fingerprint", (dims, domain))?.extract()
-        })
-    }
-}
-
-impl Function {
-    fn call_on_each(&self, py: Python<'_>, request: Request<'_>, wanted: &[usize]) -> PyResult<()> {
+    /// Point after point.
+    fn coordinates(&self, points: Points<'_>, wanted: &[usize]) -> Vec<f64> {
+        let mut coordinates = Vec::with_capacity(wanted.len() * points.layout.dims);
         for &at in wanted {
+            let start = coordinates.len();
+            coordinates.extend(points.point(at));
+            for &dim in &self.whole {
+                // Adding zero turns −0 into 0.
+                coordinates[start + dim] = coordinates[start + dim].round_ties_even() + 0.0;
+            }
+        }
+        coordinates
+    }
+
+    fn number(&self, returned: &Bound<'_, PyAny>) -> PyResult<f64> {
+        match returned.cast::<PyFloat>() {
+            Ok(value) => Ok(value.value()),
+            Err(_) => {
+                self.objective.bind(returned.py()).call_method1("number", (returned,))?.extract()
+            }
+        }
+    }
+
+    /// Hands `keep` each value as it comes.
+    fn call(
+        &self,
+        py: Python<'_>,
+        coordinates: &[f64],
+        dims: usize,
+        mut keep: impl FnMut(f64),
+    ) -> PyResult<()> {
+        let count = coordinates.len() / dims;
+        let function = self.function.bind(py);
+        let swarm = || -> PyResult<Bound<'_, PyArray2<f64>>> {
             py.check_signals()?;
-            let point = PyArray1::from_slice(py, &request.points.point(at).collect::<Vec<_>>());
-            let returned = self.function.bind(py).call1((point,))?;
-            request.values[at] = match returned.cast::<PyFloat>() {
-                Ok(value) => value.value(),
-                Err(_) => self.objective.bind(py).call_method1("number", (returned,))?.extract()?,
-            };
+            let swarm = PyArray2::zeros(py, [count, dims], false);
+            swarm.readwrite().as_slice_mut()?.copy_from_slice(coordinates);
+            Ok(swarm)
+        };
+        match self.way {
+            Way::OneByOne => {
+                for point in coordinates.chunks_exact(dims) {
+                    py.check_signals()?;
+                    keep(self.number(&function.call1((PyArray1::from_slice(py, point),))?)?);
+                }
+            }
+            Way::AllAtOnce => {
+                let returned = function.call1((swarm()?,))?;
+                let values = match returned.cast_exact::<PyArray1<f64>>() {
+                    Ok(values) if values.len() == count && values.is_contiguous() => {
+                        values.to_vec()?
+                    }
+                    _ => self
+                        .objective
+                        .bind(py)
+                        .call_method1("numbers", (returned, count))?
+                        .extract()?,
+                };
+                values.into_iter().for_each(keep);
+            }
+            Way::ByWorkers => {
+                let mut returned = 0;
+                for value in
+                    self.objective.bind(py).call_method1("spread", (swarm()?,))?.try_iter()?
+                {
+                    keep(self.number(&value?)?);
+                    returned += 1;
+                }
+                if returned != count {
+                    return Err(PyValueError::new_err(format!(
+                        "`workers` gave {returned} values for {count} points; it must work as \
+                         map(function, points) does"
+                    )));
+                }
+            }
         }
         Ok(())
     }
+}
 
-    fn call_on_all(&self, py: Python<'_>, request: Request<'_>, wanted: &[usize]) -> PyResult<()> {
-        py.check_signals()?;
-        let dims = request.points.layout.dims;
-        let swarm = PyArray2::<f64>::zeros(py, [wanted.len(), dims], false);
-        for (row, &at) in swarm.readwrite().as_slice_mut()?.chunks_exact_mut(dims).zip(wanted) {
-            row.iter_mut().zip(request.points.point(at)).for_each(|(to, from)| *to = from);
+impl Landscape for Callback {
+    fn evaluate(&self, request: Request<'_>) -> Result<(), Fault> {
+        let Request { points, ceilings, values, .. } = request;
+        values.fill(f64::INFINITY);
+        let wanted: Vec<usize> = (0..ceilings.len()).filter(|&at| !ceilings[at].is_nan()).collect();
+        if wanted.is_empty() {
+            return Ok(());
         }
-        let returned = self.function.bind(py).call1((swarm,))?;
-        let values = match returned.cast_exact::<PyArray1<f64>>() {
-            Ok(values) if values.len() == wanted.len() && values.is_contiguous() => {
-                values.to_vec()?
-            }
-            _ => {
-                let checked = (returned, wanted.len());
-                self.objective.bind(py).call_method1("numbers", checked)?.extract()?
+        let dims = points.layout.dims;
+        let coordinates = self.coordinates(points, &wanted);
+        let mut waiting = wanted.iter().zip(coordinates.chunks_exact(dims));
+        let keep = |value| {
+            if let Some((&at, point)) = waiting.next() {
+                values[at] = value;
+                self.tally().add(point, value);
             }
         };
-        wanted.iter().zip(values).for_each(|(&at, value)| request.values[at] = value);
-        Ok(())
-    }
-}
-
-impl Landscape for Function {
-    fn evaluate(&self, request: Request<'_>) -> Result<(), Fault> {
-        let wanted: Vec<usize> =
-            (0..request.ceilings.len()).filter(|&at| !request.ceilings[at].is_nan()).collect();
-        request.values.fill(f64::INFINITY);
-
-        Ok(Python::attach(|py| {
-            if self.vectorized && !wanted.is_empty() {
-                self.call_on_all(py, request, &wanted)
-            } else {
-                self.call_on_each(py, request, &wanted)
-            }
-        })?)
+        Ok(Python::attach(|py| self.call(py, &coordinates, dims, keep))?)
     }
 }

@@ -14,48 +14,47 @@ use crate::work::exception;
 #[pyclass(frozen, module = "swarm_sweep._native")]
 pub struct Draft {
     pub draft: experiment::Draft,
-    /// The user's functions that it refers to.
-    pub callbacks: Vec<Callback>,
+    /// Whether it refers to any of the user's functions.
+    pub calls_python: bool,
 }
 
 #[pymethods]
 impl Draft {
     /// `keys` hold only what `_plain.table` returns.
     #[new]
-    fn new(name: &str, keys: &Bound<'_, PyDict>) -> PyResult<Self> {
+    #[pyo3(signature = (name, keys, calls_python = false))]
+    fn new(name: &str, keys: &Bound<'_, PyDict>, calls_python: bool) -> PyResult<Self> {
         let mut draft = experiment::Draft::new(name);
-        let mut callbacks = Vec::new();
         for (key, value) in keys {
             let key: String = key.extract()?;
-            draft = draft.set(&key, item(&key, &value, &mut callbacks)?);
+            draft = draft.set(&key, item(&key, &value)?);
         }
-        Ok(Self { draft, callbacks })
+        Ok(Self { draft, calls_python })
     }
 
     #[staticmethod]
     fn find(name_or_path: PathBuf) -> PyResult<Self> {
         let draft = studies::find(&name_or_path).and_then(|source| source.draft());
-        Ok(Self { draft: draft.map_err(exception)?, callbacks: Vec::new() })
+        Ok(Self { draft: draft.map_err(exception)?, calls_python: false })
     }
 
     /// A change is `KEY=VALUE`, or a key with a value.
     fn changed(&self, changes: Vec<Bound<'_, PyAny>>, data: Option<PathBuf>) -> PyResult<Self> {
         let mut draft = self.draft.clone();
-        let mut callbacks = self.callbacks.clone();
         draft.data.folder = data;
         for change in changes {
             draft = if let Ok(assignment) = change.extract::<String>() {
                 draft.assign(&assignment).map_err(exception)?
             } else {
                 let (path, value): (String, Bound<'_, PyAny>) = change.extract()?;
-                draft.change(&path, item(&path, &value, &mut callbacks)?)
+                draft.change(&path, item(&path, &value)?)
             };
         }
-        Ok(Self { draft, callbacks })
+        Ok(Self { draft, ..*self })
     }
 }
 
-pub fn item(key: &str, value: &Bound<'_, PyAny>, callbacks: &mut Vec<Callback>) -> PyResult<Item> {
+pub fn item(key: &str, value: &Bound<'_, PyAny>) -> PyResult<Item> {
     if value.is_instance_of::<PyBool>() {
         Ok(Item::Flag(value.extract()?))
     } else if value.is_instance_of::<PyInt>() {
@@ -66,18 +65,16 @@ pub fn item(key: &str, value: &Bound<'_, PyAny>, callbacks: &mut Vec<Callback>) 
     } else if value.is_instance_of::<PyString>() {
         Ok(Item::Text(value.extract()?))
     } else if let Ok(list) = value.cast::<PyList>() {
-        let items = list.iter().map(|value| item(key, &value, callbacks));
+        let items = list.iter().map(|value| item(key, &value));
         Ok(Item::list(items.collect::<PyResult<Vec<_>>>()?))
     } else if let Ok(dict) = value.cast::<PyDict>() {
         let mut fields = Vec::new();
         for (key, value) in dict {
             let key: String = key.extract()?;
-            fields.push((key.clone(), item(&key, &value, callbacks)?));
+            fields.push((key.clone(), item(&key, &value)?));
         }
         Ok(Item::table(fields))
     } else {
-        let callback = Callback::new(value)?;
-        callbacks.push(callback.clone());
-        Ok(callback.supplied().into())
+        Ok(Callback::new(value)?.supplied().into())
     }
 }

@@ -3,6 +3,7 @@
 mod callback;
 mod draft;
 mod minimize;
+mod replay;
 mod results;
 mod run;
 mod runs;
@@ -22,6 +23,8 @@ mod _native {
     use crate::draft::Draft;
     #[pymodule_export]
     use crate::minimize::minimize;
+    #[pymodule_export]
+    use crate::replay::{export, function_names, replay};
     #[pymodule_export]
     use crate::results::Results;
     #[pymodule_export]
@@ -48,7 +51,7 @@ mod _native {
         c2: Option<f64>,
         measure: bool,
     ) -> PyResult<(String, String)> {
-        answer(py.detach(|| Theory::new(omega, phi, c1, c2, measure)))
+        answer(py, move || Theory::new(omega, phi, c1, c2, measure))
     }
 
     /// The same, for an entry of an experiment.
@@ -60,12 +63,18 @@ mod _native {
         progress: Option<f64>,
         measure: bool,
     ) -> PyResult<(String, String)> {
-        let (draft, question) = (&draft.draft, Question { algorithm, progress, measure });
-        answer(py.detach(|| Theory::of_experiment(draft, &sweep::Registry::default(), &question)))
+        let draft = draft.draft.clone();
+        let question = Question { algorithm, progress, measure };
+        answer(py, move || Theory::of_experiment(&draft, &sweep::Registry::default(), &question))
     }
 
-    fn answer(theory: sweep::Result<Theory>) -> PyResult<(String, String)> {
-        let theory = theory.map_err(crate::work::exception)?;
-        Ok((theory.to_json().to_string(), sweep::report::theory::text(&theory)))
+    fn answer(
+        py: Python<'_>,
+        theory: impl FnOnce() -> sweep::Result<Theory> + Send + 'static,
+    ) -> PyResult<(String, String)> {
+        crate::work::work(py, Some(1), |_| {
+            let theory = theory()?;
+            Ok((theory.to_json().to_string(), sweep::report::theory::text(&theory)))
+        })
     }
 }

@@ -13,6 +13,7 @@ pub fn columns<'py>(
 ) -> PyResult<Bound<'py, PyDict>> {
     let columns = PyDict::new(py);
     for column in store::columns(experiment) {
+        py.check_signals()?;
         columns.set_item(column.name, values(py, runs, column.values)?)?;
     }
     Ok(columns)

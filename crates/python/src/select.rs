@@ -10,7 +10,7 @@ use sweep::experiment::Entry;
 use sweep::{Error, Job, Registry, report};
 
 use crate::draft::{Draft, item};
-use crate::work::{Thread, work};
+use crate::work::work;
 
 #[derive(FromPyObject)]
 pub enum Given<'py> {
@@ -61,7 +61,7 @@ fn entry(keys: &Bound<'_, PyDict>) -> PyResult<Entry> {
     let mut entry = Entry::default().set("label", "X");
     for (key, value) in keys {
         let key: String = key.extract()?;
-        entry = entry.set(&key, item(&key, &value, &mut Vec::new())?);
+        entry = entry.set(&key, item(&key, &value)?);
     }
     Ok(entry)
 }
@@ -80,7 +80,8 @@ pub fn select(
     let columns: Vec<Column> = columns.into_iter().map(Column::of).collect();
     let reading = entry(reading)?.set("path", "X");
     let scoring = entry(scoring)?;
-    work(py, threads, Thread::Other, |control| {
+    let draft = draft.draft.clone();
+    work(py, threads, move |control| {
         let reading = reading.check_dataset("FeatureSelector")?.reading;
         let cells = (0..rows).map(|row| columns.iter().map(move |column| column.cell(row)));
         let table = Table::from_cells("X", header, cells, &reading)?;
@@ -88,7 +89,7 @@ pub fn select(
         let positions =
             features.map(|feature| (feature.name.clone(), feature.column - 1)).collect();
         let entry = scoring.set("missing", reading.missing.to_string()).set("table", table);
-        let draft = draft.draft.clone().set("runs", 1).set("curves", false).dataset(entry);
+        let draft = draft.set("runs", 1).set("curves", false).dataset(entry);
         let job = Job::new(&draft, &Registry::default(), control)?;
         job.engine.plan.experiment.algorithms[0].only_setting()?;
         let (analysis, _) = job.run_in_memory(control)?;

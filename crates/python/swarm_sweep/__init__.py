@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ._native import VERSION
+from ._replay import export, replay
 from ._results import Plot, Results
 from ._run import estimate, load, run, tune
 from ._theory import Theory, theory
@@ -20,8 +21,10 @@ __all__ = [
     "Results",
     "Theory",
     "estimate",
+    "export",
     "load",
     "minimize",
+    "replay",
     "run",
     "theory",
     "tune",

@@ -8,15 +8,25 @@ from pathlib import Path
 from typing import Any
 
 from . import _native, _plain
+from ._workers import Workers
 
 Experiment = str | os.PathLike[str] | Mapping[str, Any]
 Changes = Mapping[str, Any] | Iterable[str]
 
 
-def draft_of(experiment: Experiment, *changes: Changes, data: Path | None = None) -> _native.Draft:
+def draft_of(
+    experiment: Experiment,
+    *changes: Changes,
+    data: Path | None = None,
+    workers: Workers | None = None,
+) -> _native.Draft:
     if isinstance(experiment, Mapping):
         keys = {key: _entries(key, item) for key, item in experiment.items()}
-        draft = _native.Draft("experiment", _plain.table(keys))
+        landscapes = keys.get("landscape")
+        calls_python = isinstance(landscapes, list) and any(map(_has_function, landscapes))
+        if calls_python:
+            keys["landscape"] = [_landscape(entry, workers) for entry in keys["landscape"]]
+        draft = _native.Draft("experiment", _plain.table(keys), calls_python)
     elif isinstance(experiment, str | os.PathLike):
         draft = _native.Draft.find(Path(experiment).expanduser())
     else:
@@ -36,15 +46,18 @@ def _entries(key: str, item: Any) -> Any:
     if key not in ("algorithm", "landscape") or not isinstance(item, Iterable):
         return item
     listed = [item] if isinstance(item, str | Mapping) else item
-    entries = [{"name": entry} if isinstance(entry, str) else entry for entry in listed]
-    return entries if key == "algorithm" else [_landscape(entry) for entry in entries]
+    return [{"name": entry} if isinstance(entry, str) else entry for entry in listed]
 
 
-def _landscape(entry: Any) -> Any:
-    if not isinstance(entry, Mapping) or entry.get("function") is None:
+def _has_function(entry: Any) -> bool:
+    return isinstance(entry, Mapping) and entry.get("function") is not None
+
+
+def _landscape(entry: Any, workers: Workers | None) -> Any:
+    if not _has_function(entry):
         return entry
     from ._objective import Objective
 
     entry = dict(entry)
-    objective = Objective(entry["function"], entry.pop("vectorized", False))
+    objective = Objective(entry["function"], entry.pop("vectorized", False), workers or Workers(1))
     return {**entry, "name": entry.get("name") or objective.name, "function": objective}

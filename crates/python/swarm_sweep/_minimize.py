@@ -1,7 +1,6 @@
 """One optimisation, shaped like SciPy's."""
 
 import math
-import secrets
 from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any
@@ -9,13 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native, _plain
-from ._objective import Objective, name_of
+from . import _box, _dialect, _native, _plain
+from ._objective import Objective
 from ._record import Record
+from ._workers import Map, Workers
 
 
 class OptimizeResult(Record):
-    """The best point `x` and its value `fun`, after `nit` iterations and `nfev` points."""
+    """The best point `x` and its value `fun`, after `nit` iterations and `nfev` points.
+
+    `history` is the best value after each iteration, from the first population on.
+    """
 
     x: NDArray[np.float64]
     fun: float
@@ -23,6 +26,13 @@ class OptimizeResult(Record):
     nfev: int
     success: bool
     message: str
+    history: NDArray[np.float64]
+
+    def __repr__(self) -> str:
+        width = max(map(len, self), default=0)
+        with np.printoptions(threshold=20):
+            lines = (f"{key:>{width}}: {value}" for key, value in self.items())
+            return "\n".join(line.replace("\n", "\n" + " " * (width + 2)) for line in lines)
 
 
 def minimize(
@@ -32,21 +42,44 @@ def minimize(
     args: Any = (),
     *,
     algorithm: str = "pso",
-    seed: int | None = 1,
+    x0: Any = None,
+    tol: float | None = None,
+    atol: float | None = None,
+    callback: Callable[..., Any] | None = None,
+    integrality: Any = None,
+    workers: int | Map = 1,
+    seed: Any = 1,
     vectorized: bool = False,
     options: Mapping[str, Any] | None = None,
     **more_options: Any,
 ) -> OptimizeResult:
     """Minimise `f(x, *args)`, which is never called outside `bounds`.
 
+    After Ctrl-C, or an exception in `f` or in `callback`, the exception's `best_so_far` is the
+    result up to then.
+
     Parameters
     ----------
     bounds
         A finite `(low, high)` for each coordinate, or a `scipy.optimize.Bounds`.
     algorithm
-        A name from `sweep list`, such as "pso", "de" or "bat". With the option `rule`, any name.
+        A name from `sweep list`, such as "cma_es", "lshade" or "pso". With the option `rule`, any
+        name.
+    x0
+        A first guess, at which one member starts.
+    tol, atol
+        Stop once the members' values have a standard deviation of at most `atol + tol * |mean|`.
+        `atol` is `tol` by default. Without either, the whole budget is spent.
+    callback
+        Called after each iteration, as `callback(intermediate_result)` or as
+        `callback(x, convergence)`. It stops the search by returning True or raising StopIteration.
+    integrality
+        For each coordinate, whether it takes only whole numbers.
+    workers
+        The processes that evaluate a population, -1 for all cores, or a map function. It never
+        changes the result.
     seed
-        The same seed gives the same result. None draws a new one.
+        Or `rng`. The same seed gives the same result. None or a NumPy generator draws a new one.
     vectorized
         Whether `f` takes a row for each point, and returns a value for each.
     options
@@ -55,68 +88,87 @@ def minimize(
         `particles` and `omega`, or a `rule` with its own. An algorithm with no boundary rule by
         default is reflected at the bounds, unless `boundary` says otherwise.
     """
-    sides = _sides(bounds)
-    parameters = {**(options or {}), **more_options}
-    if "maxiter" in parameters and "iterations" in parameters:
-        raise ValueError("`maxiter` is another name for `iterations`; keep one")
-    budget = {
-        "iterations": parameters.pop("iterations", parameters.pop("maxiter", None)),
-        "evaluations": parameters.pop("evaluations", None),
-    }
+    sides = _box.sides_of(bounds)
+    whole = _box.whole_coordinates(integrality, sides)
+    wider = _box.widened(sides, whole)
+    searched_dims = sum(low < high for low, high in wider)
+    parameters = _dialect.translated({**(options or {}), **more_options}, algorithm, searched_dims)
     goal = parameters.pop("goal", None)
     if goal is not None and not (isinstance(goal, Real) and math.isfinite(goal)):
         raise ValueError(f"`goal` is {goal!r}; give a finite number")
-    search = {
-        "seed": secrets.randbits(63) if seed is None else seed,
-        **budget,
-        "algorithm": {**parameters, "name": algorithm},
+    asks = None if callback is None else _dialect.asking_to_stop(callback)
+    terms = {
+        "sides": wider,
+        "goal": -math.inf if goal is None else float(goal),
+        "x0": _box.guess_of(x0, sides, wider),
+        "tolerances": _dialect.tolerances_of(
+            parameters.pop("tol", tol), parameters.pop("atol", atol)
+        ),
+        "callback": asks and (lambda state: asks(OptimizeResult(state, x=np.array(state["x"])))),
     }
+    search = {
+        "seed": _dialect.seed_of(parameters.pop("rng", seed)),
+        "iterations": parameters.pop("iterations", None),
+        "evaluations": parameters.pop("evaluations", None),
+    }
+    search["algorithm"] = {**parameters, "name": algorithm}
     draft = _native.Draft("minimize", _plain.table(search))
-    objective = Objective(f, vectorized)
-    if extra := args if isinstance(args, tuple) else (args,):
-        objective.function = lambda x: f(x, *extra)
-    found = _native.minimize(draft, objective, sides, -math.inf if goal is None else float(goal))
-    success, message = _verdict(found, goal, name_of(f))
+    pool = Workers(workers)
+    objective = Objective(f, vectorized, pool, args if isinstance(args, tuple) else (args,), whole)
+    with pool:
+        found = _native.minimize(draft, objective, terms)
+        result = _result(found, *_verdict(found, terms, objective.name))
+        if found["error"] is None:
+            return result
+        raise _with_best(found["error"], result)
+
+
+def _result(found: Mapping[str, Any], success: bool, message: str) -> OptimizeResult:
+    state = found["state"]
     return OptimizeResult(
-        x=np.array(found["x"]),
-        fun=found["fun"],
-        nit=found["nit"],
-        nfev=found["nfev"],
-        success=success,
         message=message,
+        success=success,
+        fun=state["fun"],
+        x=np.array(state["x"]),
+        nit=state["nit"],
+        nfev=state["nfev"],
+        history=found["history"],
     )
 
 
-def _verdict(found: Mapping[str, Any], goal: Real | None, name: str) -> tuple[bool, str]:
-    if found["fun"] == math.inf:
+def _with_best(error: BaseException, result: OptimizeResult) -> BaseException:
+    if result.nfev:
+        vars(error)["best_so_far"] = result
+        note = f"The best so far, this exception's `best_so_far`, is {result.fun} at {result.x}."
+        # As `add_note` does from Python 3.11 on.
+        vars(error)["__notes__"] = [*getattr(error, "__notes__", []), note]
+    return error
+
+
+def _verdict(found: Mapping[str, Any], terms: Mapping[str, Any], name: str) -> tuple[bool, str]:
+    state = found["state"]
+    if found["error"] is not None:
+        return False, f"{type(found['error']).__name__} ended the search."
+    if state["fun"] == math.inf:
         return False, f"{name} gave no finite value."
-    if goal is not None and found["fun"] < float(goal):
+    points = found["outside"] + state["nfev"]
+    outside = f"{found['outside']:,} of its {points:,} points fell outside the bounds"
+    if found["has_diverged"]:
+        return False, f"The swarm has diverged: {outside}. Choose a stable setting."
+    if state["fun"] < terms["goal"]:
         return True, "The goal is reached."
-    if found["outside"] > found["nfev"]:
-        points = found["outside"] + found["nfev"]
+    if found["was_stopped"]:
+        return False, "The callback asked to stop."
+    has_goal = terms["goal"] > -math.inf
+    if state["convergence"] >= 1:
+        return not has_goal, f"The search has converged{' above the goal' if has_goal else ''}."
+    if found["outside"] > state["nfev"]:
         return False, (
-            f"The search may have stalled: {found['outside']:,} of its {points:,} points fell "
-            "outside the bounds. Leave `boundary` at its default to keep them in."
+            f"The search may have stalled: {outside}. Leave `boundary` at its default to keep "
+            "them in."
         )
-    if goal is None:
-        return True, "The budget is spent."
-    return False, "The budget is spent, and the goal is not reached."
-
-
-def _sides(bounds: Any) -> list[list[float]]:
-    fix = "give a finite (low, high) for each coordinate, as in [(-5, 5)] * 10"
-    try:
-        if hasattr(bounds, "lb"):
-            bounds = np.column_stack(np.broadcast_arrays(bounds.lb, bounds.ub))
-        pairs = np.array(list(bounds), dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"`bounds` are not pairs of numbers; {fix}") from error
-    if pairs.ndim != 2 or pairs.shape[1] != 2 or not len(pairs):
-        raise ValueError(f"`bounds` have shape {pairs.shape}; {fix}")
-    sides: list[list[float]] = pairs.tolist()
-    for index, (low, high) in enumerate(sides):
-        if not math.isfinite(high - low):
-            raise ValueError(f"bounds[{index}] is {low, high}, whose width is not finite; {fix}")
-        if low > high:
-            raise ValueError(f"bounds[{index}] is {low, high}; give the low end first")
-    return sides
+    if has_goal:
+        return False, "The budget is spent, and the goal is not reached."
+    if terms["tolerances"] is not None:
+        return False, "The budget is spent, and the search has not converged."
+    return True, "The budget is spent."

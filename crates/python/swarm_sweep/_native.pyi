@@ -9,9 +9,12 @@ __all__ = [
     "Draft",
     "Results",
     "estimate",
+    "export",
+    "function_names",
     "load",
     "main",
     "minimize",
+    "replay",
     "run",
     "select",
     "theory",
@@ -22,7 +25,7 @@ VERSION: str
 
 @final
 class Draft:
-    def __new__(cls, name: str, keys: dict[str, Any]) -> Draft: ...
+    def __new__(cls, name: str, keys: dict[str, Any], calls_python: bool = False) -> Draft: ...
     @staticmethod
     def find(name_or_path: str | PathLike[str]) -> Draft: ...
     def changed(
@@ -31,6 +34,8 @@ class Draft:
 
 @final
 class Results:
+    def __new__(cls, manifest: str, runs: bytes) -> Results: ...
+    def __getnewargs__(self) -> tuple[str, bytes]: ...
     def name(self) -> str: ...
     def experiment(self) -> str: ...
     def missing_runs(self) -> int: ...
@@ -51,9 +56,17 @@ def run(
 ) -> Results: ...
 def estimate(draft: Draft, threads: int | None) -> tuple[str, str]: ...
 def load(path: str | PathLike[str], threads: int | None) -> Results: ...
-def minimize(
-    draft: Draft, objective: Objective, sides: Sequence[Sequence[float]], goal: float
+def minimize(draft: Draft, objective: Objective, terms: dict[str, Any]) -> dict[str, Any]: ...
+def function_names(path: str | PathLike[str]) -> list[str]: ...
+def replay(
+    path: str | PathLike[str], functions: dict[str, Objective], cell: int, run: int
 ) -> dict[str, Any]: ...
+def export(
+    path: str | PathLike[str],
+    functions: dict[str, Objective],
+    wanted: dict[str, Any],
+    threads: int | None,
+) -> int: ...
 def select(
     draft: Draft,
     frame: dict[str, Any],

@@ -1,6 +1,6 @@
 """A user's function, and the checks on what it returns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -8,16 +8,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._fingerprint import fingerprint
 from ._plain import Opaque
-
-_PROBES = 8
+from ._workers import Workers
 
 
 class Objective(Opaque):
-    """Rust calls `function`, and gives any result but plain floats to `number` or `numbers`."""
+    """Rust calls `function`, and gives any result but plain floats to `number` or `numbers`.
 
-    def __init__(self, function: Callable[..., Any], vectorized: object) -> None:
+    With workers it calls `spread`. It rounds the coordinates that are listed in `whole`.
+    """
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        vectorized: object,
+        workers: Workers,
+        args: tuple[Any, ...] = (),
+        whole: Sequence[int] = (),
+    ) -> None:
         if not callable(function):
             raise ValueError(
                 f"`function` is of type {type(function).__name__}; give a callable, "
@@ -25,9 +33,23 @@ class Objective(Opaque):
             )
         if not isinstance(vectorized, bool | np.bool_):
             raise ValueError(f"`vectorized` is {vectorized!r}; give True or False")
-        self.function = function
+        self.function = _WithArgs(function, args) if args else function
         self.vectorized = bool(vectorized)
         self.name = name_of(function)
+        self.whole = whole
+        self.has_workers = workers.are_wanted
+        self._workers = workers
+        workers.add(self.function)
+
+    def spread(self, swarm: NDArray[np.float64]) -> Iterator[object]:
+        if not self.vectorized:
+            yield from self._workers.map(self.function, list(swarm))
+            return
+        # A map function does not say how many workers it has.
+        count = self._workers.count if self._workers.count > 1 else len(swarm)
+        parts = np.array_split(swarm, min(count, len(swarm)))
+        for part, returned in zip(parts, self._workers.map(self.function, parts), strict=False):
+            yield from self.numbers(returned, len(part))
 
     def number(self, returned: object) -> float:
         values = self._real(returned)
@@ -56,19 +78,16 @@ class Objective(Opaque):
         kind = f"an array of {values.dtype}" if values.ndim else type(returned).__name__
         raise TypeError(f"{self.name} returned {kind}; return a real number for each point")
 
-    def fingerprint(self, dims: Sequence[int], domain: Sequence[float]) -> str:
-        def probe() -> list[float]:
-            # RandomState's stream is frozen, so the points are the same under any NumPy.
-            rng = np.random.RandomState(0)
-            swarms = [rng.uniform(domain[0], domain[1], (_PROBES, size)) for size in dims]
-            return [value for swarm in swarms for value in self._values(swarm)]
 
-        return f"Python function {self.name}, version {fingerprint(self.function, probe)}"
+class _WithArgs:
+    """Unlike a closure, it can be pickled."""
 
-    def _values(self, swarm: NDArray[np.float64]) -> list[float]:
-        if self.vectorized:
-            return self.numbers(self.function(swarm), len(swarm))
-        return [self.number(self.function(point.copy())) for point in swarm]
+    def __init__(self, function: Callable[..., Any], args: tuple[Any, ...]) -> None:
+        self.function = function
+        self.args = args
+
+    def __call__(self, x: NDArray[np.float64]) -> Any:
+        return self.function(x, *self.args)
 
 
 def name_of(function: object) -> str:

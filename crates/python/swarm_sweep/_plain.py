@@ -33,6 +33,8 @@ def plain(key: str, item: Any, depth: int = 0) -> Any:
         return float(item)
     if isinstance(item, Mapping):
         return table(item, depth + 1)
+    if hasattr(item, "lb") and hasattr(item, "ub"):  # SciPy's Bounds.
+        return plain(key, zip(item.lb, item.ub, strict=True), depth + 1)
     if getattr(item, "ndim", None) == 0:
         return plain(key, item.item(), depth + 1)
     if isinstance(item, Iterable) and not isinstance(item, bytes | set | frozenset):

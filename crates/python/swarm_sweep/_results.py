@@ -5,7 +5,8 @@ from __future__ import annotations
 import html
 import io
 import os
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -31,18 +32,22 @@ _LABELS = (
 class Plot:
     """A figure. It shows itself in a notebook."""
 
-    def __init__(self, name: str, results: _native.Results, index: int) -> None:
+    def __init__(self, name: str, svg: Callable[[], str], png: Callable[[], bytes]) -> None:
         self.name = name
-        self._results = results
-        self._index = index
+        self._draw_svg = svg
+        self._draw_png = png
 
     @cached_property
     def svg(self) -> str:
-        return self._results.svg(self._index)
+        return self._draw_svg()
 
     @cached_property
     def png(self) -> bytes:
-        return self._results.png(self._index)
+        return self._draw_png()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The pictures, and not the results that they are drawn from."""
+        return {"name": self.name, "svg": self.svg, "png": self.png}
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write an .svg or a .png file."""
@@ -79,7 +84,7 @@ class Results:
     @cached_property
     def cells(self) -> pd.DataFrame:
         """A row for each cell, as in `cells.csv`."""
-        return _frame(self._native.cells())
+        return frame_of(self._native.cells())
 
     @cached_property
     def runs(self) -> pd.DataFrame:
@@ -91,13 +96,16 @@ class Results:
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
         """The folder's other CSV files, such as `bounds` and `curves`."""
-        return {Path(name).stem: _frame(csv) for name, csv in self._native.tables() if csv}
+        return {Path(name).stem: frame_of(csv) for name, csv in self._native.tables() if csv}
 
     @cached_property
     def plots(self) -> Plots:
         """The figures, by the names that they have in `plots/`."""
-        names = enumerate(self._native.plot_names())
-        return Plots({name: Plot(name, self._native, index) for index, name in names})
+        native = self._native
+        return Plots(
+            (name, Plot(name, partial(native.svg, index), partial(native.png, index)))
+            for index, name in enumerate(native.plot_names())
+        )
 
     @cached_property
     def tuning(self) -> Answer | None:
@@ -128,6 +136,10 @@ class Results:
         """The text of `comparison.tex`, or None if nothing is compared."""
         return self._native.latex()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """With every run, so that it needs no folder."""
+        return Results, (self._native, self.folder)
+
     def __repr__(self) -> str:
         missing = f", missing runs: {self.missing_runs}" if self.missing_runs else ""
         return f"<Results of {self._native.name()}{missing}>"
@@ -144,7 +156,7 @@ def _figure(plot: Plot) -> str:
     return f"<figure>{plot.svg}<figcaption>{html.escape(plot.name)}</figcaption></figure>"
 
 
-def _frame(csv: bytes) -> pd.DataFrame:
+def frame_of(csv: bytes) -> pd.DataFrame:
     """Labels such as "NA" and "1" stay text, and numbers keep their last digit."""
     import pandas as pd
 

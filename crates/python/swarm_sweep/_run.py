@@ -10,6 +10,7 @@ from . import _native
 from ._draft import Changes, Experiment, draft_of
 from ._record import Answer
 from ._results import Results
+from ._workers import Map, Workers
 
 
 def run(
@@ -20,6 +21,7 @@ def run(
     set: Changes = (),
     data: str | os.PathLike[str] | None = None,
     report: bool = True,
+    workers: int | Map = 1,
 ) -> Results:
     """Run an experiment.
 
@@ -39,10 +41,11 @@ def run(
         The folder that holds the experiment's data files.
     report
         Whether `out` also gets the plots and `report.html`.
+    workers
+        The processes that evaluate a population on a `function`, -1 for all cores, or a map
+        function. It never changes a result.
     """
-    folder = _path(out)
-    draft = draft_of(experiment, set, data=_path(data))
-    return Results(_native.run(draft, folder, thread_count(threads), report), folder)
+    return _run(experiment, [set], out, threads, data, report, workers)
 
 
 def tune(
@@ -53,14 +56,29 @@ def tune(
     set: Changes = (),
     data: str | os.PathLike[str] | None = None,
     report: bool = True,
+    workers: int | Map = 1,
 ) -> Results:
     """Race an experiment's settings, as `sweep tune` does. The arguments are those of `run`.
 
     The results' `tuning` has the answer: `setting`, `confirmation`, `runners_up` and more.
     """
+    return _run(experiment, [set, {"adaptive": "best"}], out, threads, data, report, workers)
+
+
+def _run(
+    experiment: Experiment,
+    changes: list[Changes],
+    out: str | os.PathLike[str] | None,
+    threads: int | None,
+    data: str | os.PathLike[str] | None,
+    report: bool,
+    workers: int | Map,
+) -> Results:
     folder = _path(out)
-    draft = draft_of(experiment, set, {"adaptive": "best"}, data=_path(data))
-    return Results(_native.run(draft, folder, thread_count(threads), report), folder)
+    pool = Workers(workers)
+    draft = draft_of(experiment, *changes, data=_path(data), workers=pool)
+    with pool:
+        return Results(_native.run(draft, folder, thread_count(threads), report), folder)
 
 
 def estimate(

@@ -1,5 +1,8 @@
 """Python functions as landscapes."""
 
+import multiprocessing
+import os
+import shutil
 import threading
 import traceback
 from pathlib import Path
@@ -8,6 +11,7 @@ import ioh
 import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
+from scipy.optimize import Bounds
 
 import swarm_sweep as ss
 
@@ -125,97 +129,106 @@ def test_a_bbob_problem_counts_the_evaluations_that_we_record():
     assert set(results.cells.landscape) == {"Sphere"} and results.cells.successes[0] > 0
 
 
-# Each changes with CHANGE. All but the last two change only where no probe lands, or are noisy.
-DEFINITIONS = {
-    "constant": "def f(x): return bowl(x) - CHANGE * near(x)",
-    "code": "def f(x): return bowl(x) SIGN near(x)",
-    "global": "depth = CHANGE\ndef f(x): return bowl(x) - depth * near(x)",
-    "closure": "f = (lambda depth: lambda x: bowl(x) - depth[0] * near(x))(np.array([CHANGE]))",
-    "default": "def f(x, depth=CHANGE): return bowl(x) - depth * near(x)",
-    "partial": "f = functools.partial(lambda x, depth: bowl(x) - depth * near(x), depth=CHANGE)",
-    "helper": "def well(x): return CHANGE * near(x)\ndef f(x): return bowl(x) - well(x)",
-    "module": """
-mine = types.ModuleType("mine")
-mine.depths = {"well": CHANGE, "words": {"a", "b", "c"}}
-def f(x): return bowl(x) - mine.depths["well"] * near(x)""",
-    "object": """
-class F:
-    def __init__(self): self.depth, self.calls, self.best = CHANGE, 0, 1e9
-    def __call__(self, x):
-        self.calls += 1
-        self.best = min(self.best, bowl(x))
-        return bowl(x) - self.depth * near(x)
-f = F()""",
-    "global set on an object": """
-depth, model = CHANGE, types.SimpleNamespace()
-def f(x):
-    model.depth = depth
-    return bowl(x) - model.depth * near(x)""",
-    "decorator": """
-class Well:
-    def __init__(self, inner): functools.update_wrapper(self, inner).depth = CHANGE
-    def __call__(self, x): return self.__wrapped__(x) - self.depth * near(x)
-f = Well(bowl)""",
-    "counter": """
-state, seen = {"calls": 0, "depth": CHANGE}, []
-def f(x):
-    state["calls"] += 1
-    seen.append(x)
-    return bowl(x) - state["depth"] * near(x)""",
-    "noise": "rng = np.random.default_rng()\ndef f(x): return bowl(x) + CHANGE * rng.normal()",
-    "noisy bbob": """
-problem = ioh.get_problem(1, CHANGE, 3)
-def f(x): return problem(x) + np.random.normal()""",
-    "bbob": "f = ioh.get_problem(1, CHANGE, 3)",
-    "file": """
-Path("depth").write_text("CHANGE")
-def f(x): return bowl(x) * float(Path("depth").read_text())""",
+def test_a_domain_may_have_a_range_for_each_coordinate():
+    sides = [(-5, 10), (100, 101)]
+    for domain in (sides, np.array(sides), Bounds(*np.transpose(sides))):
+        seen = []
+        ss.run(experiment(lambda x, seen=seen: seen.append(x) or 0, dims=None, domain=domain))
+        assert np.min(seen, axis=0) == pytest.approx([-5, 100], abs=2)
+        assert np.all(np.clip(seen, *np.transpose(sides)) == seen)
+
+
+@pytest.mark.parametrize("vectorized", [False, True])
+@pytest.mark.parametrize("workers", [2, map])
+def test_workers_change_no_run(vectorized, workers):
+    shared = ss.run(experiment(bowl, vectorized=vectorized), workers=workers)
+    assert_frame_equal(shared.runs, ss.run(experiment(bowl)).runs)
+
+
+def test_workers_are_other_processes():
+    runs = ss.run(experiment(lambda x: os.getpid()), workers=2).runs
+    assert os.getpid() not in set(runs.best) and not multiprocessing.active_children()
+
+
+CHANGES = {
+    "a little everywhere": lambda x: bowl(x) * (1 + 1e-9),
+    "near the optimum": lambda x: bowl(x) - (bowl(x) < 0.1),
+    "far from it": lambda x: bowl(x) + (bowl(x) > 30),
+    "to NaN": lambda x: np.nan,
 }
-PRELUDE = """
-import functools, types, ioh, numpy as np
-from pathlib import Path
-def bowl(x): return float(x @ x)
-def near(x): return bowl(x) < 1e-4
-"""
 
 
-def source(kind, change):
-    text = DEFINITIONS[kind].replace("CHANGE", str(change)).replace("SIGN", "+-"[change - 1])
-    return PRELUDE + text
+@pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.parametrize("form", [{}, {"shift": True, "rotate": True, "instance": [1, 2]}])
+def test_only_the_same_function_resumes(change, form):
+    def run(function, runs):
+        return ss.run(experiment(function, runs, name="f", **form), "out", report=False).runs
 
-
-def define(kind, change):
-    scope = {"__name__": "__main__"}
-    exec(source(kind, change), scope)
-    return scope["f"]
-
-
-@pytest.mark.parametrize("kind", DEFINITIONS)
-def test_only_the_same_function_resumes(kind):
-    function = define(kind, 1)
-    first = ss.run(experiment(function), kind, report=False).runs
-    more = ss.run(experiment(function, runs=3), kind, report=False).runs
+    first = run(bowl, 2)
+    with pytest.raises(ValueError, match="another function.*now gives"):
+        run(CHANGES[change], 4)
+    assert len(ss.load("out").runs) == 4
+    more = run(lambda x: sum(x[::-1] ** 2), 3)
     assert len(more) == 6 and list(more.best[more.run < 2]) == list(first.best)
-    with pytest.raises(ValueError, match="holds another experiment.*Python function"):
-        ss.run(experiment(define(kind, 2), runs=4), kind, report=False)
-    assert len(ss.load(kind).runs) == 6
 
 
-def test_the_same_function_resumes_in_a_new_process(python):
-    for runs in (1, 2):
-        python(f"""
-import swarm_sweep as ss
-for kind, source in { {kind: source(kind, 1) for kind in DEFINITIONS} }.items():
-    scope = {{"__name__": "__main__"}}
-    exec("\\n" * {runs} + source, scope)
-    experiment = {experiment(None, runs)}
-    experiment["landscape"]["function"] = scope["f"]
-    assert len(ss.run(experiment, kind, report=False).runs) == 2 * {runs}
-""")
+def test_a_resumption_costs_few_calls_and_a_new_folder_none():
+    calls = []
+    counted = experiment(lambda x: calls.append(x) or bowl(x), runs=9, outside="evaluate")
+    made = ss.run(counted, "out", report=False).runs.evaluations.sum()
+    assert len(calls) == made
+    ss.run(counted, "out", report=False)
+    assert len(calls) == made + 60
 
 
-def test_the_command_reports_such_a_folder_but_cannot_run_it(sweep):
+def test_a_noisy_function_resumes_by_its_version():
+    rng = np.random.default_rng(1)
+
+    def run(runs, **version):
+        noisy = experiment(lambda x: bowl(x) + rng.normal(), runs, **version)
+        return len(ss.run(noisy, "out", report=False).runs)
+
+    run(1)
+    with pytest.raises(ValueError, match="noisy.*`version`"):
+        run(2)
+    assert (run(2, version=1), run(3, version="1")) == (4, 6)
+    with pytest.raises(ValueError, match='version "1".*version "2"'):
+        run(4, version=2)
+    with pytest.raises(ValueError, match="`version`"):
+        run(4)
+
+
+def test_a_folder_of_the_release_has_no_points_so_a_run_is_made_again():
+    fixture = Path(__file__).parents[2] / "sweep/tests/data/format-1/function"
+    shutil.copytree(fixture, "old")
+    released = ss.load("old").runs
+    with pytest.raises(ValueError, match="do not come out as stored.*`version`"):
+        ss.run(experiment(lambda x: bowl(x) + 1, 3, name="bowl"), "old", report=False)
+    runs = ss.run(experiment(bowl, 3), "old", report=False).runs
+    assert len(runs) == 6 and list(runs.best[runs.run < 2]) == list(released.best)
+    assert ss.replay("old", 0, function=bowl).best == released.best[0]
+
+
+def test_the_command_reports_such_a_folder_and_says_how_to_replay_it(sweep):
     ss.run(experiment(bowl), "out", report=False)
     sweep("report", "out")
     assert "bowl" in Path("out/report.html").read_text()
-    assert "Python" in sweep("run", "out/experiment.toml", code=2).stderr
+    assert "swarm_sweep's `run`, `replay`" in sweep("replay", "out", "--cell=0", code=2).stderr
+
+
+def test_such_a_folder_is_replayed_and_exported():
+    callers = set()
+    runs = ss.run(experiment(bowl, dims=2), "out", report=False).runs
+    replayed = ss.replay("out", 1, 1, function=bowl, vectorized=True)
+    assert replayed.best == runs.best[3] == replayed.trace.best.iloc[-1]
+    assert replayed.best == bowl(np.array(replayed.position))
+    assert "Run 1 of cell 1" in str(replayed) and replayed.picture.png.startswith(b"\x89PNG")
+    function = {"bowl": lambda x: callers.add(threading.get_ident()) or bowl(x)}
+    assert ss.export("out", "ioh", function=function) == 4
+    assert len(list(Path("ioh").rglob("*.dat"))) == 2 and callers == {threading.get_ident()}
+    assert ss.export("out", "one", function=bowl, cells=1) == 2
+    with pytest.raises(ValueError, match="give function=f"):
+        ss.replay("out", 0)
+    with pytest.raises(ValueError, match="the function that made it"):
+        ss.export("out", "other", function=lambda x: bowl(x) + 1)
+    assert not Path("other").exists()

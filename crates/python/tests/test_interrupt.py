@@ -1,4 +1,4 @@
-"""Ctrl-C, and the GIL. Left alone, each job here would run for hours."""
+"""Ctrl-C, and the GIL. Left alone, each job here would run for long."""
 
 import signal
 import subprocess
@@ -18,6 +18,7 @@ def endless(landscape, **pso):
     return dict(iterations=10**9, stop_at_goal=False, algorithm=pso, landscape=landscape)
 def own(function):
     return {"function": function, "dims": 2, "domain": (1, 2), "goal": 0}
+ROTATED = {"dims": 1000, "rotate": True, "instance": list(range(100))}
 def announce():
     time.sleep(0.3)
     print("working", flush=True)
@@ -30,6 +31,10 @@ JOBS = {
     "a swarm that has left": "ss.run(endless(own(sum), omega=2, v_init='uniform'))",
     "minimize": "minimize(sum, [(0, 1)], iterations=10**9)",
     "minimize, far away": "minimize(sum, [(0, 1)], iterations=10**9, omega=2, boundary='none')",
+    "slow workers": "minimize(lambda x: time.sleep(1000), [(0, 1)], workers=2)",
+    "rotations": "ss.run(endless({'name': 'sphere', **ROTATED}))",
+    "rotations of a function": "ss.run(endless({**own(sum), **ROTATED}), 'out')",
+    "a summary": "unreported.summary",
     "fit": "selector.fit(np.random.rand(1500, 40), np.arange(1500) % 2)",
 }
 
@@ -46,6 +51,9 @@ def interrupt(process):
 def test_other_threads_run_and_ctrl_c_stops_the_work(job):
     program = f"""{PRELUDE}
 selector = {"ss.FeatureSelector(iterations=10**6, method='search')" if job == "fit" else None}
+axis = {{"from": 0.1, "to": 1, "steps": 300}}
+grid = {{**endless("sphere", omega=axis, phi=axis, particles=2), "runs": 1, "iterations": 1}}
+unreported = {"ss.run(grid)" if job == "a summary" else None}
 threading.Thread(target=announce).start()
 try:
     {JOBS[job]}

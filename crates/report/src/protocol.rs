@@ -204,9 +204,11 @@ fn landscape(entries: &[&LandscapeEntry], runs: u32) -> String {
         [first, .., last] => format!("{} to {}", first.label, last.label),
         _ => entry.label.clone(),
     };
-    let [low, high] = entry.domain.map(Value::Number);
+    let side =
+        |side: &[f64; 2]| format!("[{}, {}]", Value::Number(side[0]), Value::Number(side[1]));
+    let domain = entry.sides.iter().map(side).join(" × ");
     format!(
-        "{}: {function}{shifted}{rotated}, in {} dimensions on [{low}, {high}], with goal {}. A \
+        "{}: {function}{shifted}{rotated}, in {} dimensions on {domain}, with goal {}. A \
          point outside the domain {}.{instances}",
         labels,
         list(&entry.dims, "and"),

@@ -64,6 +64,18 @@ impl Account<'_> {
         self.trace.record.fate.or(self.stored.minimum()?.fate)
     }
 
+    pub fn to_json(&self) -> serde_json::Value {
+        let record = &self.trace.record;
+        serde_json::json!({
+            "outcome": record.outcome.name(),
+            "fate": self.fate().map(Fate::name),
+            "iterations": record.iterations,
+            "evaluations": record.evaluations,
+            "best": record.best,
+            "position": record.position,
+        })
+    }
+
     pub fn text(&self) -> String {
         let record = &self.trace.record;
         let flew_apart = if self.cell.entry.algorithm.stability.is_some() {

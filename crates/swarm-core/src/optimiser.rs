@@ -52,6 +52,12 @@ pub trait Search {
         self.positions().layout().count
     }
 
+    /// What the members have achieved, which agrees once they have converged: by default, their
+    /// own bests.
+    fn member_values<'a>(&'a self, evaluator: &'a Evaluator<'_>) -> &'a [f64] {
+        &evaluator.own_values()[..evaluator.own_positions().layout().count]
+    }
+
     /// How the run ends, if it is certain that no later iteration can change its record.
     fn foresee(&mut self, _iteration: u64, _evaluator: &Evaluator<'_>) -> Option<Foresight> {
         None

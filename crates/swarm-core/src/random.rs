@@ -26,7 +26,7 @@ impl Optimiser for Random {
 
     fn start<'a>(&'a self, task: &'a Task<'a>, layout: Layout, seed: Seed) -> Box<dyn Search + 'a> {
         let mut streams = Streams::new(seed, layout.count, layout.width);
-        let points = start::positions(Init::Uniform, task.domain, layout, &mut streams);
+        let points = task.first_points(Init::Uniform, layout, &mut streams);
         Box::new(Draws { domain: task.domain, points, streams })
     }
 }

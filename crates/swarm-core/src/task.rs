@@ -1,5 +1,6 @@
 //! The one loop that drives every algorithm, with the stopping rules.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use landscape::{Batch, Domain, Fault, Landscape, Layout, Points};
@@ -18,10 +19,22 @@ pub struct View<'a> {
     pub evaluator: &'a Evaluator<'a>,
     /// The count of evaluations after the next iteration; None if this one is the last.
     pub next_evaluations: Option<u64>,
+    search: &'a dyn Search,
     domain: &'a Domain,
+    is_ended: Cell<bool>,
 }
 
 impl View<'_> {
+    /// See [`Search::member_values`].
+    pub fn member_values(&self) -> &[f64] {
+        self.search.member_values(self.evaluator)
+    }
+
+    /// Makes this iteration the last, as if the budget were spent.
+    pub fn end_run(&self) {
+        self.is_ended.set(true);
+    }
+
     /// The median distance from the best point: max-norm, in domain widths.
     pub fn spread(&self) -> f64 {
         spread(self.positions, self.evaluator.best_position(), self.domain)
@@ -70,6 +83,8 @@ pub enum Halt {
 pub struct Task<'a> {
     pub landscape: &'a dyn Landscape,
     pub domain: &'a Domain,
+    /// A point of the domain that the first member starts at.
+    pub guess: Option<&'a [f64]>,
     /// The budget ends with the last iteration that passes neither of these.
     pub iterations: u64,
     pub evaluations: u64,
@@ -92,6 +107,7 @@ impl<'a> Task<'a> {
         Self {
             landscape,
             domain,
+            guess: None,
             iterations,
             evaluations: u64::MAX,
             goal: f64::NEG_INFINITY,
@@ -109,10 +125,16 @@ impl<'a> Task<'a> {
         self.iterations.min((self.evaluations / population as u64).saturating_sub(1))
     }
 
-    /// A first population, uniform in the domain.
+    /// A first population: uniform in the domain, but for any guess.
     pub fn uniform_points(&self, layout: Layout, seed: Seed) -> Batch {
         let mut streams = Streams::new(seed.named("start"), layout.count, layout.width);
-        start::positions(Init::Uniform, self.domain, layout, &mut streams)
+        self.first_points(Init::Uniform, layout, &mut streams)
+    }
+
+    pub(crate) fn first_points(&self, init: Init, layout: Layout, streams: &mut Streams) -> Batch {
+        let mut points = start::positions(init, self.domain, layout, streams);
+        self.guess.inspect(|guess| points.set_point(0, guess));
+        points
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
@@ -161,6 +183,14 @@ impl<'a> Task<'a> {
         if dims == 0 || !self.domain.sides.iter().all(is_side) {
             let fix = "give a finite [low, high] for each of one or more coordinates";
             return Err(Halt::Invalid(format!("the domain is no box; {fix}")));
+        }
+        let is_inside = |(x, &[low, high]): (&f64, &[f64; 2])| (low..=high).contains(x);
+        if let Some(guess) = self.guess
+            && (guess.len() != dims || !guess.iter().zip(&self.domain.sides).all(is_inside))
+        {
+            return Err(Halt::Invalid(
+                "the guess is no point of the domain; give one inside".into(),
+            ));
         }
         match optimiser.population(dims) {
             population @ 1..=MAX_PARTICLES => Ok(Layout::new(self.level, population, dims)),
@@ -211,9 +241,12 @@ impl Progress<'_> {
             }
             let stops = stop_at_goal && self.goal.is_some();
             let next_evaluations = evaluations + self.search.next_population() as u64;
-            let is_spent = self.iteration == task.iterations || next_evaluations > task.evaluations;
+            let mut is_spent =
+                self.iteration == task.iterations || next_evaluations > task.evaluations;
             if let Some(observer) = &mut observer {
-                observer(&self.view((!stops && !is_spent).then_some(next_evaluations)));
+                let view = self.view((!stops && !is_spent).then_some(next_evaluations));
+                observer(&view);
+                is_spent |= view.is_ended.get();
             }
             if stops {
                 return Ok(None);
@@ -250,7 +283,9 @@ impl Progress<'_> {
             positions: self.search.positions().points(),
             evaluator: &self.evaluator,
             next_evaluations,
+            search: &*self.search,
             domain: self.task.domain,
+            is_ended: Cell::new(false),
         }
     }
 

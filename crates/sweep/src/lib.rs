@@ -39,8 +39,9 @@ pub use analysis as analyse;
 pub use analysis::{rows as table, theory};
 pub use engine::{
     Control, Error, Listener, Mistake, Nature, Origin, Provenance, Registry, Result, Spelling,
-    Supplied, Switch, execute, experiment, export, minimize::minimize, plan, replay, schedule,
-    store,
+    Supplied, Switch, execute, experiment, export,
+    minimize::{Quest, minimize},
+    plan, replay, schedule, store,
 };
 pub use {landscape, lanes, swarm_core};
 #[cfg(feature = "report")]

@@ -31,6 +31,7 @@ fn verdict(entry: Entry, runs: u32, good: impl Fn(Setting) -> bool) -> (Verdict,
     let run = |(cell, run): (usize, u32)| {
         let is_good = good(setting(&plan, cell));
         let minimum = Minimum {
+            samples: Box::default(),
             best: 1.0,
             goal: is_good.then_some(Hit { iteration: 9, evaluations: 300 }),
             fate: Some(if is_good { Fate::Collapsed } else { Fate::Diverged }),

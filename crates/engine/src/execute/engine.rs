@@ -1,8 +1,6 @@
 //! A plan whose runs can be made, in memory or into a folder.
 
-use std::collections::HashSet;
 use std::path::Path;
-use std::sync::atomic::AtomicU64;
 
 use rayon::prelude::*;
 
@@ -10,12 +8,12 @@ use super::runnable::{Context, ReadyCell, Runnable};
 use super::selector::Selector;
 use super::threads::spread;
 use super::{Objective, Shard, Wanted};
-use crate::experiment::{Experiment, Function, ProblemEntry};
+use crate::experiment::{Experiment, ProblemEntry};
 use crate::plan::Plan;
 use crate::schedule::{Mark, Place};
 use crate::store::{Folder, Journal, Run};
 use crate::text::count;
-use crate::{Control, Error, Provenance, Result, Switch};
+use crate::{Control, Error, Provenance, Result};
 
 /// The bytes in which landscapes' instances are kept between runs. In 1000 dimensions one takes 16 MB.
 const ROOM_FOR_INSTANCES: usize = 1 << 30;
@@ -79,7 +77,7 @@ impl Engine {
         &*self.problems[self.plan.block_of(cell as usize).problem]
     }
 
-    pub(super) fn is_thread_safe(&self) -> bool {
+    pub(crate) fn is_thread_safe(&self) -> bool {
         self.problems.iter().all(|problem| problem.nature().is_thread_safe)
     }
 
@@ -140,88 +138,13 @@ impl Engine {
     /// in whole grows to it; any other is refused. The plan may take on the folder's `runs`,
     /// `watch_fate` and released options, with a note.
     pub fn claim(&mut self, path: &Path, control: &Control) -> Result<Folder> {
-        let has_released_selections = self.inherit_scoring(path, control)?;
-        let mut unconfirmed = self.unpinned_blocks();
-        if has_released_selections {
-            // Version 0.1.0 read some tables otherwise.
-            let first_block = |problem| self.plan.cells_on(problem).next();
-            unconfirmed.extend((0..self.plan.problems.len()).filter_map(first_block));
-        }
-        if !unconfirmed.is_empty()
-            && let Some(folder) = Folder::preview(path, &mut self.plan, control)?
-        {
-            self.confirm_stored_runs(unconfirmed, &folder, control)?;
-        }
+        self.inherit(path, control)?;
+        self.confirm_continuity(path, control)?;
         let folder = Folder::claim(path, &mut self.plan, control)?;
         let transform =
             |problem, at: usize| self.objective(problem)?.instance(at as u32).transform.clone();
         folder.keep_transforms(&self.plan, &transform, control)?;
         Ok(folder)
-    }
-
-    /// Where `path` has selections by version 0.1.0, data sets go on as those did in each key that
-    /// they do not state. Returns whether it has any.
-    pub fn inherit_scoring(&mut self, path: &Path, control: &Control) -> Result<bool> {
-        let released = Folder::open(path).ok().and_then(|folder| folder.manifest.format_1);
-        if released.is_none_or(|extent| extent.datasets.is_empty()) {
-            return Ok(false);
-        }
-        let mut experiment = self.plan.experiment.clone();
-        if experiment.presume_released_scoring() {
-            control.notice(
-                "this folder's runs are from before `method`, `score`, `scale` and `group` existed, \
-                 so it goes on as a plain search; for the new defaults, use another folder",
-            );
-            *self = Self::new(experiment, control)?;
-        }
-        Ok(true)
-    }
-
-    /// The first cells of the blocks whose code is the caller's, and may have changed.
-    fn unpinned_blocks(&self) -> HashSet<usize> {
-        let plan = &self.plan;
-        let unpinned = plan.blocks.iter().filter(|block| {
-            let function = plan.landscape(block.problem).map(|entry| &entry.function);
-            let is_added =
-                plan.experiment.algorithms[block.algorithm].provenance == Provenance::Added;
-            (is_added || matches!(function, Some(Function::Supplied(_))))
-                && function.is_none_or(Function::is_reproducible)
-        });
-        unpinned.map(|block| block.cells.start).collect()
-    }
-
-    /// Makes one stored run of each of these blocks again, and refuses the folder if it differs.
-    fn confirm_stored_runs(
-        &self,
-        mut unconfirmed: HashSet<usize>,
-        folder: &Folder,
-        control: &Control,
-    ) -> Result<()> {
-        let mut samples = Vec::new();
-        folder.scan(&self.plan, control, |run| {
-            let block = self.plan.block_of(run.cell as usize).cells.start;
-            if unconfirmed.contains(&block) {
-                unconfirmed.remove(&block);
-                samples.push(run.clone());
-            }
-        })?;
-        let done = AtomicU64::new(0);
-        for stored in samples {
-            let again =
-                self.run(&self.ready(stored.cell), stored.run, Context::new(control, &done))?;
-            if !again.ends_as(&stored) {
-                let cell = self.plan.cell(stored.cell as usize);
-                let message = format!(
-                    "the runs in {} do not come out as stored, so {} or {} is not what it was. \
-                     Choose another folder",
-                    folder.path().display(),
-                    cell.entry.label,
-                    cell.problem.label,
-                );
-                return Err(Error::input(message).mended_with(Switch::Out));
-            }
-        }
-        Ok(())
     }
 
     /// Makes and saves the runs that `folder` lacks, or one shard of them; of an adaptive experiment,

@@ -32,9 +32,14 @@ impl Instances {
             }
             Function::Supplied(supplied) => Some(supplied.landscape.clone()),
             Function::Absent(version) => {
+                let fix = if version.starts_with("Python") {
+                    "give the function to swarm_sweep's `run`, `replay` or `export`"
+                } else {
+                    "run it from that program"
+                };
                 return Err(Error::input(format!(
                     "the landscape {} is another program's ({version}), and cannot be called from \
-                     here; run it from that program",
+                     here; {fix}",
                     entry.label
                 )));
             }
@@ -100,8 +105,7 @@ fn build(
         };
     }
     if entry.fenced {
-        landscape =
-            Box::new(Fenced { inner: landscape, domain: Domain::cube(entry.domain, form.dims) });
+        landscape = Box::new(Fenced { inner: landscape, domain: entry.domain(form.dims) });
     }
     Instance { landscape, transform }
 }

@@ -1,12 +1,14 @@
 //! Makes a plan's runs.
 
 mod chooser;
+mod continuity;
 mod engine;
 mod forecast;
 mod instances;
 mod objective;
 mod recorder;
 mod runnable;
+mod samples;
 mod selector;
 mod shard;
 mod threads;

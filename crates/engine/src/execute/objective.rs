@@ -12,6 +12,7 @@ use swarm_core::{Observer, Optimiser, Record, Task, View};
 use super::instances::{Instance, Instances};
 use super::recorder::Recorder;
 use super::runnable::{Context, ReadyCell, Runnable, task};
+use super::samples::{SAMPLED_RUNS, sample};
 use crate::experiment::{Experiment, Function, LandscapeEntry};
 use crate::plan::{Limits, Problem};
 use crate::store::{Found, Hit, Minimum, Run};
@@ -38,7 +39,7 @@ impl Objective {
     ) -> Result<Self> {
         Ok(Self {
             instances: Instances::of(entry, problem.form(), experiment.seed, room)?,
-            domain: Domain::cube(entry.domain, problem.dims),
+            domain: entry.domain(problem.dims),
             nature: match &entry.function {
                 Function::Supplied(supplied) => supplied.nature,
                 _ => Nature::PLAIN,
@@ -61,6 +62,10 @@ impl Objective {
             stop_at_goal: true,
             watch_fate: false,
         }
+    }
+
+    pub(crate) fn is_costly(&self) -> bool {
+        self.nature.is_costly
     }
 
     /// That of the run with this number.
@@ -136,8 +141,18 @@ impl Runnable for Objective {
 
     fn run(&self, cell: &ReadyCell, run: u32, context: Context<'_>) -> Result<Run> {
         let mut recorder = Recorder::new(cell.limits);
-        let mut observe = |view: &View<'_>| recorder.observe(view);
-        let observer: Option<Observer<'_>> = if cell.curves { Some(&mut observe) } else { None };
+        let mut samples = Vec::new();
+        let is_sampled = !self.nature.is_deterministic && run < SAMPLED_RUNS;
+        let mut observe = |view: &View<'_>| {
+            if cell.curves {
+                recorder.observe(view);
+            }
+            if is_sampled {
+                sample(view, &mut samples);
+            }
+        };
+        let observer: Option<Observer<'_>> =
+            if cell.curves || is_sampled { Some(&mut observe) } else { None };
         let instance = self.instance(run);
         let task = self.task(&instance, cell.limits, context);
         let record = self.carry_out(task, &*cell.optimiser, cell.seed(run), observer, context)?;
@@ -151,6 +166,7 @@ impl Runnable for Objective {
             hits: record.hits.as_slice().into(),
             best_curve: recorder.best,
             spread_curve: recorder.spread,
+            samples: samples.into(),
         };
         Ok(cell.stored(run, &record, Found::Minimum(minimum)))
     }

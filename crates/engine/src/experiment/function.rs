@@ -113,6 +113,11 @@ impl Function {
         matches!(self, Self::Builtin(_) | Self::Bbob(_))
     }
 
+    /// Whether its code is a calling program's, this one's or another's.
+    pub fn is_supplied(&self) -> bool {
+        matches!(self, Self::Supplied(_) | Self::Absent(_))
+    }
+
     /// Whether a stored run on it can be made again.
     pub fn is_reproducible(&self) -> bool {
         match self {

@@ -5,15 +5,16 @@ use landscape::{Domain, Transform, bbob};
 use lanes::Seed;
 use swarm_core::{Kind, Parameter, Value};
 
-use super::item::Node;
+use super::item::{Item, Node};
 use super::node::Fields;
 use super::write::{Lines, numbers, quoted};
 use super::{Function, MAX_DIMS, Term, Values};
+use crate::text::count;
 use crate::{Registry, Result, Supplied};
 
 pub(super) const KEYS: &[&str] = &[
     "name", "label", "dims", "domain", "goal", "outside", "shift", "rotate", "instance", "formula",
-    "optimum", "function",
+    "optimum", "function", "version",
 ];
 const MAX_DIMS_VALUES: usize = 1000;
 const MAX_INSTANCES: usize = 1000;
@@ -26,7 +27,10 @@ pub struct LandscapeEntry {
     pub dims: Vec<usize>,
     /// One for each of `dims`.
     pub goals: Vec<f64>,
-    pub domain: [f64; 2],
+    /// One side for all coordinates, or one for each.
+    pub sides: Vec<[f64; 2]>,
+    /// The user's word for a supplied function, which is the same as long as this is.
+    pub version: Option<String>,
     /// Whether points outside the domain score +∞.
     pub fenced: bool,
     /// Each is one value or both.
@@ -72,21 +76,29 @@ impl LandscapeEntry {
             (Some(label), Some(own)) if is_one_of_a_suite => format!("{label}_f{}", own.number),
             (label, _) => label.unwrap_or_else(|| name.clone()),
         };
-        let dims = match (fields.get("dims"), &defaults) {
-            (None, Some(defaults)) => vec![defaults.dims],
+        let listed = fields.get("domain").filter(|node| is_list_of_sides(node));
+        let dims = match (fields.get("dims"), listed, &defaults) {
+            (None, Some(node), _) => {
+                function.require_dims(node.items().len(), node, fields)?;
+                vec![node.items().len()]
+            }
+            (None, None, Some(defaults)) => vec![defaults.dims],
             _ => read_dims(fields, &function)?,
         };
-        let domain = match (fields.get("domain"), &defaults) {
-            (None, Some(defaults)) => defaults.domain,
-            _ => fields.require("domain", "[-5, 5]")?.interval()?,
+        let sides = match (fields.get("domain"), &defaults) {
+            (None, Some(defaults)) => vec![defaults.domain],
+            _ => read_sides(fields.require("domain", "[-5, 5]")?, &dims)?,
         };
+        if let (Some(node), false) = (fields.get("version"), function.is_supplied()) {
+            return Err(node.error("only a `function` has a version; remove the key"));
+        }
         let goals = match (fields.get("goal"), &defaults) {
             (None, Some(defaults)) => dims.iter().copied().map(defaults.goal).collect(),
             _ => one_or_each(fields.require("goal", "0.01")?, dims.len(), "entry of `dims`")?,
         };
         let optimum = match (fields.get("optimum"), function.builtin()) {
             (None, Some(builtin)) => vec![builtin.optimum],
-            (None, None) => vec![domain[0].midpoint(domain[1])],
+            (None, None) => sides.iter().map(|&[low, high]| low.midpoint(high)).collect(),
             (Some(node), _) if function.is_ours() => {
                 return Err(node.error("a built-in landscape knows its optimum; remove the key"));
             }
@@ -106,16 +118,28 @@ impl LandscapeEntry {
         Ok(Self {
             label,
             name,
-            fenced: fenced.unwrap_or(!function.has_optimum_in(domain, shifts == [true])),
+            fenced: fenced.unwrap_or(
+                !sides.iter().all(|&side| function.has_optimum_in(side, shifts == [true])),
+            ),
+            version: fields.read("version", Node::name)?,
             instances: read_instances(fields, &function)?,
             function,
             dims,
             goals,
-            domain,
+            sides,
             shifts,
             rotations,
             optimum: if optimum.iter().all_equal() { vec![optimum[0]] } else { optimum },
         })
+    }
+
+    pub fn domain(&self, dims: usize) -> Domain {
+        Domain { sides: self.sides.iter().copied().cycle().take(dims).collect() }
+    }
+
+    /// As TOML.
+    fn domain_text(&self) -> String {
+        one_or_list(&self.sides.iter().map(|side| numbers(side)).collect_vec())
     }
 
     /// Each of its problems, with the goal.
@@ -135,7 +159,7 @@ impl LandscapeEntry {
 
     /// Its BBOB function, if a problem is just as COCO has it.
     pub fn as_in_coco(&self, form: Form) -> Option<bbob::Function> {
-        let is_usual = !form.is_moved() && self.domain == bbob::DOMAIN && !self.fenced;
+        let is_usual = !form.is_moved() && self.sides == [bbob::DOMAIN] && !self.fenced;
         self.function.bbob().filter(|_| is_usual)
     }
 
@@ -151,9 +175,9 @@ impl LandscapeEntry {
             Function::Formula { parsed, .. } => format!("{} {}", parsed.plain_text(), form.dims),
             _ => format!("{} {}", self.name, form.dims),
         };
-        if self.function.defaults().is_none_or(|defaults| defaults.domain != self.domain) {
-            let [low, high] = self.domain.map(Value::Number);
-            identity += &format!(" domain={low},{high}");
+        if self.function.defaults().is_none_or(|defaults| self.sides != [defaults.domain]) {
+            let ends = self.sides.as_flattened().iter().map(|&end| Value::Number(end));
+            identity += &format!(" domain={}", ends.format(","));
         }
         if self.has_instances(form) {
             identity += &format!(" instance={instance}");
@@ -173,7 +197,7 @@ impl LandscapeEntry {
     pub fn transform(&self, form: Form, instance: usize, seed: u64) -> Option<Transform> {
         form.is_moved().then(|| {
             let seed = Seed(seed).named("transform").named(&self.identity(form, instance));
-            let domain = Domain::cube(self.domain, form.dims);
+            let domain = self.domain(form.dims);
             let optimum = self.optimum_in(form.dims, instance);
             Transform::draw(seed, &domain, &optimum, form.shift, form.rotate)
         })
@@ -193,7 +217,7 @@ impl LandscapeEntry {
         };
         terms.extend([
             Term::new("dims", form.dims),
-            Term::new("domain", numbers(&self.domain)),
+            Term::new("domain", self.domain_text()),
             Term::new("goal", Value::Number(goal)),
             Term::new("outside", quoted(self.outside())),
             Term::new("shift", form.shift),
@@ -223,11 +247,15 @@ impl LandscapeEntry {
                 lines.text("function", version);
             }
         }
+        if let Some(version) = &self.version {
+            lines.text("version", version);
+            lines.last_defines_nothing();
+        }
         if !self.function.is_ours() {
             lines.value("optimum", numbers(&self.optimum));
         }
         lines.value("dims", one_or_list(&self.dims));
-        lines.value("domain", numbers(&self.domain));
+        lines.value("domain", self.domain_text());
         let goals = if self.goals.iter().all_equal() { &self.goals[..1] } else { &self.goals };
         lines.value("goal", numbers(goals));
         lines.text("outside", self.outside());
@@ -243,6 +271,29 @@ fn one_or_list(values: &[impl std::fmt::Display]) -> String {
         [one] => one.to_string(),
         several => format!("[{}]", several.iter().join(", ")),
     }
+}
+
+fn is_list_of_sides(node: &Node) -> bool {
+    node.items().iter().any(|item| matches!(item.item, Item::List(_)))
+}
+
+/// Sides that are all equal become one.
+fn read_sides(node: &Node, dims: &[usize]) -> Result<Vec<[f64; 2]>> {
+    if !is_list_of_sides(node) {
+        return Ok(vec![node.interval()?]);
+    }
+    let sides: Vec<[f64; 2]> = node.items().iter().map(Node::interval).try_collect()?;
+    if sides.len() > MAX_DIMS {
+        return Err(node.error(format!("give at most {MAX_DIMS} ranges")));
+    } else if dims != [sides.len()] {
+        return Err(node.blame(format!(
+            "`domain` has {}, and `dims` is {}; give one range for each coordinate, or one \
+             [low, high] for all",
+            count(sides.len(), "range"),
+            one_or_list(dims)
+        )));
+    }
+    Ok(if sides.iter().all_equal() { vec![sides[0]] } else { sides })
 }
 
 fn read_flags(fields: Fields<'_>, key: &str) -> Result<Vec<bool>> {

@@ -4,6 +4,7 @@
 //! hitting times are exactly the evaluations that `runs.parquet` records.
 
 mod coco;
+mod filter;
 mod ioh;
 
 use std::fs::{self, File};
@@ -15,6 +16,7 @@ use rayon::prelude::*;
 use swarm_core::{Record, View};
 use tempfile::TempDir;
 
+pub use self::filter::Filter;
 use crate::experiment::Adaptive;
 use crate::plan::Cell;
 use crate::replay::Replayer;
@@ -146,15 +148,16 @@ fn export_cells(
                     cell.block.algorithm,
                     slug(&name_of(&cell))
                 ));
-                let batches = runs.chunks(RUNS_AT_ONCE);
+                let batches =
+                    runs.chunks(if replayer.engine.is_thread_safe() { RUNS_AT_ONCE } else { 1 });
                 let logs = batches.into_iter().flat_map(|batch| {
                     let batch = batch.collect_vec();
-                    control.install(|| {
-                        batch
-                            .par_iter()
-                            .map(|run| log(replayer, &cell, run, control))
-                            .collect::<Vec<_>>()
-                    })
+                    let log = |run| log(replayer, &cell, run, control);
+                    if replayer.engine.is_thread_safe() {
+                        control.install(|| batch.par_iter().map(log).collect())
+                    } else {
+                        batch.iter().map(log).collect_vec()
+                    }
                 });
                 let written = logs.process_results(|logs| {
                     let mut logs = logs.inspect(|_| {

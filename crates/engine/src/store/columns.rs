@@ -62,6 +62,9 @@ pub fn columns(experiment: &Experiment) -> Vec<Column> {
         columns.push(("evidence", OptionalText(evidence)));
     }
     let mut landscapes = experiment.problems.iter().filter_map(|problem| problem.landscape());
+    if landscapes.clone().any(|entry| entry.function.is_supplied()) {
+        columns.push(("samples", Reals(|run| run.minimum().map_or(&[], |m| &m.samples))));
+    }
     if landscapes.any(|entry| entry.function.bbob().is_some()) {
         columns.push(("target_evaluations", Counts(|run| run.minimum().map_or(&[], |m| &m.hits))));
     }
@@ -107,6 +110,7 @@ pub(super) struct Row {
     pub best: f64,
     pub best_curve: Vec<f64>,
     pub spread_curve: Vec<f64>,
+    pub samples: Box<[f64]>,
     /// None on a landscape.
     pub mask: Option<String>,
     pub evidence: Vec<Evidence>,
@@ -126,6 +130,7 @@ impl From<Row> for Run {
                 hits: row.hits,
                 best_curve: row.best_curve,
                 spread_curve: row.spread_curve,
+                samples: row.samples,
             }),
             Some(mask) => Found::Selection(Selection {
                 accuracy: row.best,

@@ -30,8 +30,12 @@ impl Folder {
                 path.display()
             ))
         })?;
+        Ok(Self::described_by(path, manifest))
+    }
+
+    pub(super) fn described_by(path: &Path, manifest: Manifest) -> Self {
         let registry = Registry::default();
-        Ok(Self { path: path.into(), manifest, registry, is_read_only: false, has_grown: false })
+        Self { path: path.into(), manifest, registry, is_read_only: false, has_grown: false }
     }
 
     /// Opens a folder whose damaged files are to be named and skipped, but not moved.

@@ -105,16 +105,20 @@ impl Manifest {
     /// None if there is no such file.
     pub(super) fn read(path: &Path) -> Result<Option<Self>> {
         use io::ErrorKind::{NotADirectory, NotFound};
+        match std::fs::read(path) {
+            Err(error) if [NotFound, NotADirectory].contains(&error.kind()) => Ok(None),
+            Err(error) => Err(Error::reading(path, error)),
+            Ok(bytes) => Self::parse(&bytes, path).map(Some),
+        }
+    }
+
+    pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
         #[derive(Deserialize)]
         struct Versioned {
             format: u64,
         }
-        let bytes = match std::fs::read(path) {
-            Err(error) if [NotFound, NotADirectory].contains(&error.kind()) => return Ok(None),
-            bytes => bytes.map_err(|error| Error::reading(path, error))?,
-        };
         let path = path.display();
-        if let Ok(Versioned { format }) = serde_json::from_slice(&bytes)
+        if let Ok(Versioned { format }) = serde_json::from_slice(bytes)
             && format > FORMAT.into()
         {
             return Err(Error::input(format!(
@@ -122,7 +126,7 @@ impl Manifest {
                  sweep to use the folder"
             )));
         }
-        let mut manifest: Self = serde_json::from_slice(&bytes).map_err(|error| {
+        let mut manifest: Self = serde_json::from_slice(bytes).map_err(|error| {
             Error::input(format!(
                 "{path} is damaged, or not sweep's ({error}); restore it, or use another folder"
             ))
@@ -130,7 +134,7 @@ impl Manifest {
         if manifest.format == 1 {
             manifest.format_1 = Some(manifest.extent.clone());
         }
-        Ok(Some(manifest))
+        Ok(manifest)
     }
 }
 

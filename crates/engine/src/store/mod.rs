@@ -18,6 +18,7 @@ mod journal;
 mod manifest;
 mod merge;
 mod outputs;
+mod packed;
 mod parquet_read;
 mod parquet_write;
 mod run;
@@ -31,6 +32,7 @@ pub use self::folder::Folder;
 pub use self::gather::Gathered;
 pub(crate) use self::journal::Journal;
 pub use self::manifest::{Extent, FORMAT, Machine, Manifest};
+pub use self::packed::{Packed, Unpacked};
 pub use self::run::{Evidence, Found, Hit, Minimum, Nested, Run, Selection};
 pub use crate::plan::{NUMERICS, sha256};
 

@@ -37,6 +37,8 @@ pub struct Minimum {
     /// At each [checkpoint](crate::plan::Checkpoint), if curves are on.
     pub best_curve: Vec<f64>,
     pub spread_curve: Vec<f64>,
+    /// Where a function may change, a few of the run's points: each value, and then its coordinates.
+    pub samples: Box<[f64]>,
 }
 
 /// The first iteration whose best was below the goal, and the evaluations up to its end.
@@ -98,11 +100,12 @@ impl Run {
         self.minimum().is_some_and(|minimum| minimum.fate.is_none())
     }
 
-    /// Whether the two are the same run, but for a fate that only one has.
+    /// Whether the two are the same run, but for what an earlier one may not have recorded.
     pub(crate) fn ends_as(&self, other: &Self) -> bool {
         let found_the_same = match (&self.found, &other.found) {
             (Found::Minimum(own), Found::Minimum(other)) => {
-                *own == Minimum { fate: own.fate, ..other.clone() }
+                let Minimum { fate, outside, samples, .. } = own.clone();
+                *own == Minimum { fate, outside, samples, ..other.clone() }
             }
             (Found::Selection(own), Found::Selection(other)) => {
                 let confusion = |found: &Selection| Some(found.nested.as_ref()?.confusion.clone());
@@ -120,7 +123,8 @@ impl Run {
         size_of::<Self>()
             + match &self.found {
                 Found::Minimum(found) => {
-                    8 * (found.hits.len() + found.best_curve.len() + found.spread_curve.len())
+                    let curves = found.best_curve.len() + found.spread_curve.len();
+                    8 * (found.hits.len() + curves + found.samples.len())
                 }
                 Found::Selection(found) => 8 * found.accuracy_curve.len() + found.mask.len(),
             }

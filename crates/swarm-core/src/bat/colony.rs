@@ -33,7 +33,7 @@ impl<'a> Colony<'a> {
         let mut streams = Streams::new(seed.child(0), layout.count, layout.width);
         Self {
             bat,
-            x: start::positions(bat.init, task.domain, layout, &mut streams),
+            x: task.first_points(bat.init, layout, &mut streams),
             v: start::velocities(bat.v_init, task.domain, layout, &mut streams),
             candidates: Batch::filled(layout, 0.0),
             values: layout.per_point(f64::INFINITY),

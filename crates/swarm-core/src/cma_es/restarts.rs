@@ -24,9 +24,10 @@ pub(super) struct Restarts<'a> {
 
 impl<'a> Restarts<'a> {
     pub fn new(cma: &'a CmaEs, task: &'a Task<'a>, layout: Layout, seed: Seed) -> Self {
-        let mut strategy = Strategy::new(cma, task, layout.count, seed.child(0));
+        let mut strategy = Strategy::new(cma, task, task.guess, layout.count, seed.child(0));
         let mut points = lower_corners(task, layout);
         strategy.sample(&mut points);
+        task.guess.inspect(|guess| points.set_point(0, guess));
         Self {
             cma,
             task,
@@ -63,8 +64,13 @@ impl Search for Restarts<'_> {
         self.next_size
     }
 
+    fn member_values<'a>(&'a self, evaluator: &'a Evaluator<'_>) -> &'a [f64] {
+        &evaluator.values()[..self.points.layout().count]
+    }
+
     fn step(&mut self, iteration: u64, evaluator: &mut Evaluator<'_>) -> Result<(), Fault> {
-        if iteration == 1 {
+        // A guess took the place of a drawn point, so that generation teaches nothing.
+        if iteration == 1 && self.task.guess.is_none() {
             // This step's size is promised, so a restart must wait until the next.
             self.strategy.learn(&evaluator.values()[..self.first_size]);
         }
@@ -81,7 +87,7 @@ impl Search for Restarts<'_> {
         let is_whole = layout.count == self.strategy.offspring();
         if is_whole && !self.strategy.learn(&evaluator.values()[..layout.count]) {
             let seed = self.seed.child(iteration);
-            self.strategy = Strategy::new(self.cma, self.task, self.grown_size(), seed);
+            self.strategy = Strategy::new(self.cma, self.task, None, self.grown_size(), seed);
         }
         let left = self.task.evaluations - evaluator.evaluations();
         let covered = left - left % self.first_size as u64;

@@ -59,8 +59,16 @@ pub(super) struct Strategy<'a> {
 }
 
 impl<'a> Strategy<'a> {
-    pub fn new(cma: &'a CmaEs, task: &'a Task<'a>, offspring: usize, seed: Seed) -> Self {
-        let start = task.uniform_points(Layout::new(task.level, 1, task.domain.dims()), seed);
+    /// The mean starts at `guess`, or else anywhere.
+    pub fn new(
+        cma: &'a CmaEs,
+        task: &'a Task<'a>,
+        guess: Option<&[f64]>,
+        offspring: usize,
+        seed: Seed,
+    ) -> Self {
+        let one_point = Layout::new(task.level, 1, task.domain.dims());
+        let start = Task { guess, ..*task }.uniform_points(one_point, seed);
         let axis = |(dim, (&side, mean)): (usize, (&[f64; 2], f64))| {
             let width = side[1] - side[0];
             Axis { dim, width, walls: Walls::new(side), mean, deviation: cma.sigma * width }

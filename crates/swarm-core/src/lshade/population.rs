@@ -184,6 +184,10 @@ impl Search for Population<'_> {
         self.next_size
     }
 
+    fn member_values<'a>(&'a self, _evaluator: &'a Evaluator<'_>) -> &'a [f64] {
+        &self.values
+    }
+
     fn step(&mut self, iteration: u64, evaluator: &mut Evaluator<'_>) -> Result<(), Fault> {
         if iteration == 1 {
             let values = &evaluator.values()[..self.points.layout().count];

@@ -41,7 +41,7 @@ impl<'a> Swarm<'a> {
         Self {
             pso,
             task,
-            x: start::positions(Init::Uniform, domain, layout, &mut other_streams),
+            x: task.first_points(Init::Uniform, layout, &mut other_streams),
             v: start::velocities(pso.v_init, domain, layout, &mut other_streams),
             first_streams: Streams::new(seed.child(1), layout.count, layout.width),
             other_streams,

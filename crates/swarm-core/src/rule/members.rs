@@ -10,7 +10,7 @@ use super::differs_by_member;
 use super::optimiser::{Compiled, Ruled};
 use crate::rows::Rows;
 use crate::topology::Topology;
-use crate::{Init, VelocityInit, start};
+use crate::{Init, Task, VelocityInit, start};
 
 pub(super) struct Members<'a> {
     pub ruled: &'a Ruled,
@@ -39,17 +39,13 @@ struct Draws {
 }
 
 impl<'a> Members<'a> {
-    pub fn new(
-        ruled: &'a Ruled,
-        domain: &Domain,
-        layout: Layout,
-        last_iteration: u64,
-        seed: Seed,
-    ) -> Self {
+    pub fn new(ruled: &'a Ruled, task: &Task<'_>, layout: Layout, seed: Seed) -> Self {
+        let domain = task.domain;
+        let last_iteration = task.last_iteration(layout.count);
         let compiled = ruled.compiled();
         let streams = |number| Streams::new(seed.child(number), layout.count, layout.width);
         let mut rest = streams(0);
-        let x = start::positions(Init::Uniform, domain, layout, &mut rest);
+        let x = task.first_points(Init::Uniform, layout, &mut rest);
         let mut arrays = Self::arrays_for(ruled, layout);
         if let Some(v) = ruled.velocity.filter(|_| ruled.v_init != VelocityInit::Zero) {
             let velocities = start::velocities(ruled.v_init, domain, layout, &mut rest);

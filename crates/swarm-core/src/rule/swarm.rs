@@ -23,13 +23,7 @@ impl<'a> Swarm<'a> {
     pub fn new(ruled: &'a Ruled, task: &'a Task<'a>, layout: Layout, seed: Seed) -> Self {
         Self {
             task,
-            members: Members::new(
-                ruled,
-                task.domain,
-                layout,
-                task.last_iteration(layout.count),
-                seed,
-            ),
+            members: Members::new(ruled, task, layout, seed),
             sight: Sight::new(
                 &ruled.compiled().per_coordinate.inputs,
                 layout,

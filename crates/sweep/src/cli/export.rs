@@ -6,13 +6,10 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 
 use super::terminal::{Machine, catch_signals};
-
-use crate::experiment::SUITE;
-use crate::export::{Format, export};
-use crate::plan::Cell;
+use crate::export::{Filter, Format};
 use crate::replay::Replayer;
-use crate::{Error, Registry, Result};
-use engine::text::{count, suggestion};
+use crate::{Registry, Result};
+use engine::text::count;
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("format").required(true))]
@@ -49,63 +46,16 @@ fn cell_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
     ends.map(|(first, last)| first..=last).ok_or("give a cell's number, or a range such as 40-49")
 }
 
-fn require_labels<'a>(
-    kind: &str,
-    wanted: &[String],
-    known: impl Iterator<Item = &'a str> + Clone,
-) -> Result<()> {
-    match wanted
-        .iter()
-        .find(|wanted| !known.clone().any(|label| label.eq_ignore_ascii_case(wanted)))
-    {
-        Some(unknown) => Err(Error::input(format!(
-            "there is no {kind} {unknown}; {}",
-            suggestion(unknown, known)
-        ))),
-        None => Ok(()),
-    }
-}
-
 impl Export {
     pub fn execute(self) -> Result<String> {
         let control = self.machine.control()?;
         let replayer = Replayer::open(&self.dir, &Registry::default(), &control)?;
-        let experiment = &replayer.engine.plan.experiment;
-        self.cells.iter().try_for_each(|cells| replayer.require_cell(*cells.end()))?;
-        require_labels(
-            "algorithm",
-            &self.algorithm,
-            experiment.algorithms.iter().map(|entry| entry.label.as_str()),
-        )?;
-        require_labels(
-            "landscape",
-            &self.landscape,
-            experiment
-                .problems
-                .iter()
-                .map(|entry| entry.label())
-                .chain(replayer.engine.plan.has_bbob().then_some(SUITE)),
-        )?;
-        let named = |labels: &[String], label: &str| {
-            labels.is_empty() || labels.iter().any(|wanted| wanted.eq_ignore_ascii_case(label))
-        };
-        let is_of_bbob = |cell: &Cell<'_>| replayer.engine.plan.bbob(cell.block.problem).is_some();
-        let chosen = |cell: &Cell<'_>| {
-            (self.cells.is_empty()
-                || self.cells.iter().any(|cells| cells.contains(&(cell.id as u64))))
-                && named(&self.algorithm, &cell.entry.label)
-                && (named(&self.landscape, &cell.problem.label)
-                    || (is_of_bbob(cell) && named(&self.landscape, SUITE)))
-        };
+        let filter =
+            Filter { cells: self.cells, algorithms: self.algorithm, landscapes: self.landscape };
         catch_signals(&control)?;
         let format = if self.coco.is_some() { Format::Coco } else { Format::Ioh };
-        let out = self.coco.as_ref().or(self.ioh.as_ref()).expect("the parser asks for one");
-        match export(&replayer, format, &chosen, out, &control)? {
-            0 => Err(Error::input(
-                "the chosen cells have no stored runs; choose others, or finish the folder with \
-                 `sweep run`",
-            )),
-            runs => Ok(format!("Exported {} to {}", count(runs, "run"), out.display())),
-        }
+        let out = self.coco.or(self.ioh).expect("the parser asks for one");
+        let runs = filter.export(&replayer, format, &out, &control)?;
+        Ok(format!("Exported {} to {}", count(runs, "run"), out.display()))
     }
 }

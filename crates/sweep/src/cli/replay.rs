@@ -4,8 +4,6 @@ use std::path::PathBuf;
 
 use clap::Args;
 use report::replay::Account;
-use serde_json::json;
-use swarm_core::Fate;
 
 use super::terminal::Machine;
 use crate::replay::Replayer;
@@ -54,17 +52,9 @@ impl Replay {
         if !self.json {
             return Ok(format!("{}\n\nTrace:   {table}\nPicture: {png}", account.text()));
         }
-        let record = &trace.record;
-        let json = json!({
-            "outcome": record.outcome.name(),
-            "fate": account.fate().map(Fate::name),
-            "iterations": record.iterations,
-            "evaluations": record.evaluations,
-            "best": record.best,
-            "position": record.position,
-            "trace": table,
-            "picture": png,
-        });
+        let mut json = account.to_json();
+        json["trace"] = table.into();
+        json["picture"] = png.into();
         Ok(format!("{json:#}"))
     }
 }

@@ -338,3 +338,28 @@ fn a_swarm_that_is_mostly_outside_the_domain_is_pointed_out() {
 fn the_font_comes_with_its_licence() {
     assert_contains(&Sandbox::new().ok("licences"), &["Apache-2.0", "Bitstream Vera"]);
 }
+
+#[test]
+fn a_domain_may_have_a_range_for_each_coordinate() {
+    let sandbox = Sandbox::with(
+        "runs = 4\niterations = 400\nstop_at_goal = false
+        [[algorithm]]\nname = 'pso'\nomega = [0.7, 1.3]
+        [[landscape]]\nname = 'sphere'\ndomain = [[3, 4], [-1000, 50], [-2, -1]]",
+    );
+    sandbox.ok("run e.toml --out out");
+    let runs = sandbox.runs("out");
+    // The nearest point to the origin is (3, 0, −1).
+    assert!(runs.iter().all(|run| found(run).best >= 10.0));
+    assert!(runs[..4].iter().any(|run| found(run).best < 10.01));
+    assert_contains(&sandbox.read("out/report.html"), &["[3, 4] × [-1000, 50] × [-2, -1]"]);
+    // A replay has no early stop, and checks each ending.
+    sandbox.ok("export out --ioh ioh");
+    sandbox.ok("run out/experiment.toml --out out --set runs=5");
+
+    sandbox.ok("run e.toml --out sides --set domain=[[-1,2],[-1,2]] --no-report");
+    sandbox.ok("run e.toml --out cube --set domain=[-1,2] --set dims=2 --no-report");
+    assert_eq!(sandbox.runs("sides"), sandbox.runs("cube"));
+    sandbox.fails("run e.toml --set dims=4", 2, &["3 ranges", "`dims` is 4"]);
+    sandbox.fails("run e.toml --set domain=[[0,1],[2,1]]", 2, &["low below high"]);
+    sandbox.fails("run e.toml --set domain=[[0,1],2]", 2, &["two numbers"]);
+}
