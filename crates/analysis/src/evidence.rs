@@ -69,6 +69,9 @@ pub struct Axis {
 
 #[derive(Clone)]
 pub struct Evidence {
+    pub algorithm: usize,
+    /// The entry's label, with the value at which each other swept parameter is held.
+    pub subject: String,
     /// The entry's label, with its options.
     pub label: String,
     pub plane: Plane,
@@ -139,8 +142,16 @@ impl Evidence {
         let held =
             held.filter_map(|(key, values)| Some(format!("{key} = {}", values.listed().first()?)));
         let label = [entry.label.clone()].into_iter().chain(held).chain(options).join(", ");
+        let others =
+            entry.swept().filter(|(key, _)| !keys.contains(key)).filter_map(|(key, values)| {
+                let is_option = variant.options.iter().any(|(parameter, _)| parameter.key == *key);
+                let first = values.listed().first()?;
+                (is_option || entry.algorithm.bears_on_stability(key))
+                    .then(|| format!("{key} = {first}"))
+            });
+        let subject = [entry.label.clone()].into_iter().chain(others).join(", ");
         let says_anything = sites.iter().any(|site| site.radii.are_informative());
-        Ok(says_anything.then_some(Self { label, plane, axes, sites }))
+        Ok(says_anything.then_some(Self { algorithm, subject, label, plane, axes, sites }))
     }
 
     /// Empty unless it is a grid of standard particles.

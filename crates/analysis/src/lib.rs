@@ -132,6 +132,30 @@ impl Analysis {
         Some(Best { cell, ties })
     }
 
+    /// The cells, one on each of its problems, of the setting that has the best mean rank among
+    /// an entry's. Empty if it has only one setting, or if some cell has no runs.
+    pub fn best_setting(&self, algorithm: usize) -> Vec<usize> {
+        let blocks = self.plan.blocks_of(algorithm);
+        let settings = blocks.first().map_or(0, |block| block.cells.len());
+        let mut cells = blocks.iter().flat_map(|block| block.cells.clone());
+        if settings < 2 || cells.any(|id| self.cells[id].runs == 0) {
+            return Vec::new();
+        }
+        let criterion = self.criterion();
+        let mut rank_sums = vec![0; settings];
+        for block in blocks {
+            let own: Vec<_> =
+                block.cells.clone().map(|id| criterion.standing(&self.cells[id])).collect();
+            let mut sorted = own.clone();
+            sorted.sort_by(|a, b| a.order(*b));
+            for (sum, standing) in rank_sums.iter_mut().zip(own) {
+                *sum += sorted.partition_point(|other| other.order(standing).is_lt());
+            }
+        }
+        let best = (0..settings).min_by_key(|&setting| rank_sums[setting]).unwrap_or(0);
+        blocks.iter().map(|block| block.cells.start + best).collect()
+    }
+
     /// The cells of a problem that get a curve or a row of their own.
     pub fn featured_cells(&self, problem: usize) -> Vec<usize> {
         if self.plan.cells_on(problem).nth(FEW_CELLS).is_none() {

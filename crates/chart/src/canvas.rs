@@ -1,24 +1,49 @@
-//! Writes shapes as SVG. It uses no ids and no style sheet, so many figures can share a page.
+//! Collects shapes and text, which each file format then writes in its way.
 
-use std::fmt::{self, Write};
-
-use crate::Hotspots;
 use crate::geometry::Point;
 use crate::mosaic::Mosaic;
-use crate::notation::{Hex, Short};
 use crate::style::{Colour, Marker, Pen};
-use crate::text::{Font, escape};
+use crate::text::Font;
+use crate::{Hotspots, Polyline};
+
+/// That of a shape which lets what lies below show through.
+pub const OPACITY: f64 = 0.18;
 
 #[derive(Debug, Default)]
 pub struct Canvas {
     /// These lie below the marks.
     pub mosaics: Vec<Mosaic>,
-    pub marks: String,
+    pub marks: Vec<Mark>,
     pub hotspots: Vec<Hotspots>,
 }
 
+#[derive(Clone, Debug)]
+pub enum Mark {
+    Lines(Vec<Polyline>, Pen),
+    /// Thin horizontal and vertical lines, kept sharp.
+    Rules(Vec<Polyline>, Colour),
+    Shape {
+        outline: Outline,
+        fill: Colour,
+        edge: Option<Pen>,
+    },
+    /// A polygon that is filled at [`OPACITY`].
+    Shade(Polyline, Colour),
+    Text {
+        text: String,
+        at: Point,
+        lettering: Lettering,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Outline {
+    Polygon(Polyline),
+    Circle { centre: Point, radius: f64 },
+}
+
 /// How text is set. Its position is halfway up its capitals.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Lettering {
     pub font: Font,
     pub colour: Colour,
@@ -27,7 +52,7 @@ pub struct Lettering {
     pub turn: f64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Anchor {
     Start,
     Middle,
@@ -38,100 +63,81 @@ impl Lettering {
     pub fn new(font: Font, anchor: Anchor) -> Self {
         Self { font, colour: crate::style::INK, anchor, turn: 0.0 }
     }
+
+    /// From a text's position down to its baseline.
+    pub fn drop(self) -> f64 {
+        0.36 * self.font.size
+    }
+
+    /// From a text's start to its position.
+    pub fn lead(self, text: &str) -> f64 {
+        match self.anchor {
+            Anchor::Start => 0.0,
+            Anchor::Middle => self.font.width(text) / 2.0,
+            Anchor::End => self.font.width(text),
+        }
+    }
 }
 
 impl Canvas {
-    fn write(&mut self, markup: fmt::Arguments) {
-        self.marks.write_fmt(markup).expect("a string takes any text");
-    }
-
     pub fn stroke(&mut self, paths: &[impl AsRef<[Point]>], pen: Pen) {
-        let path: String = paths.iter().map(|points| path_data(points.as_ref())).collect();
-        if path.is_empty() {
-            return;
-        }
+        self.halo(paths, pen);
+        self.core(paths, pen);
+    }
+
+    /// Lines with ticks, which share their halo.
+    pub fn stroke_ticked(&mut self, paths: &[impl AsRef<[Point]>], ticks: &[[Point; 2]], pen: Pen) {
+        let fine = Pen { width: 1.2, dashes: &[], ..pen };
+        self.halo(ticks, fine);
+        self.stroke(paths, pen);
+        self.core(ticks, fine);
+    }
+
+    fn halo(&mut self, paths: &[impl AsRef<[Point]>], pen: Pen) {
         if let Some(colour) = pen.halo {
-            self.outline(&path, Pen { colour, width: pen.width + 1.7, ..pen });
+            self.core(paths, Pen { colour, width: pen.width + 1.7, ..pen });
         }
-        self.outline(&path, pen);
     }
 
-    fn outline(&mut self, path: &str, pen: Pen) {
-        let colour = Hex(pen.colour);
-        let width = Short(pen.width);
-        self.write(format_args!(r#"<path fill="none" stroke="{colour}" stroke-width="{width}""#));
-        if !pen.dashes.is_empty() {
-            self.write(format_args!(r#" stroke-dasharray="{}""#, pen.dashes));
+    fn core(&mut self, paths: &[impl AsRef<[Point]>], pen: Pen) {
+        if paths.iter().any(|points| !points.as_ref().is_empty()) {
+            self.marks.push(Mark::Lines(paths.iter().map(thinned).collect(), pen));
         }
-        self.write(format_args!(r#" d="{path}"/>"#));
     }
 
-    /// Thin horizontal and vertical lines, kept sharp.
     pub fn rules(&mut self, paths: &[impl AsRef<[Point]>], colour: Colour) {
-        let path: String = paths.iter().map(|points| path_data(points.as_ref())).collect();
-        self.write(format_args!(r#"<path fill="none" stroke="{}""#, Hex(colour)));
-        self.marks += r#" stroke-linecap="square" shape-rendering="crispEdges""#;
-        self.write(format_args!(r#" d="{path}"/>"#));
+        if !paths.is_empty() {
+            self.marks.push(Mark::Rules(paths.iter().map(thinned).collect(), colour));
+        }
     }
 
     pub fn polygon(&mut self, corners: &[Point], fill: Colour, edge: Option<Colour>) {
-        self.write(format_args!(r#"<path d="{}Z""#, path_data(corners)));
-        self.paint(fill, edge, 1.0);
+        let edge = edge.map(|colour| Pen::solid(colour, 1.0));
+        self.marks.push(Mark::Shape { outline: Outline::Polygon(thinned(corners)), fill, edge });
     }
 
-    /// A polygon that lets what lies below show through.
     pub fn shade(&mut self, corners: &[Point], fill: Colour) {
         if corners.len() > 2 {
-            let path = path_data(corners);
-            let fill = Hex(fill);
-            self.write(format_args!(r#"<path d="{path}Z" fill="{fill}" fill-opacity=".18"/>"#));
+            self.marks.push(Mark::Shade(thinned(corners), fill));
         }
     }
 
-    pub fn marker(&mut self, [x, y]: Point, marker: Marker) {
-        let radius = marker.radius;
-        if marker.corners().is_empty() {
-            let [x, y, radius] = [x, y, radius].map(Short);
-            self.write(format_args!(r#"<circle cx="{x}" cy="{y}" r="{radius}""#));
-        } else {
-            let corners = marker.corners().iter().map(|[a, b]| [x + a * radius, y + b * radius]);
-            self.write(format_args!(r#"<path d="{}Z""#, path_data(&corners.collect::<Vec<_>>())));
-        }
-        self.paint(marker.fill, marker.edge, 0.5);
-    }
-
-    /// Ends an element.
-    fn paint(&mut self, fill: Colour, edge: Option<Colour>, width: f64) {
-        if let Some(edge) = edge {
-            self.write(format_args!(r#" stroke="{}" stroke-width="{width}""#, Hex(edge)));
-        }
-        self.write(format_args!(r#" fill="{}"/>"#, Hex(fill)));
-    }
-
-    pub fn text(&mut self, text: &str, [x, y]: Point, lettering: Lettering) {
-        let Lettering { font, colour, anchor, turn } = lettering;
-        if text.is_empty() {
-            return;
-        }
-        let baseline = Short(y + 0.36 * font.size);
-        let [x, y] = [x, y].map(Short);
-        let size = Short(font.size);
-        let fill = Hex(colour);
-        self.write(format_args!(
-            r#"<text x="{x}" y="{baseline}" font-size="{size}" fill="{fill}""#
-        ));
-        self.marks += match anchor {
-            Anchor::Start => "",
-            Anchor::Middle => r#" text-anchor="middle""#,
-            Anchor::End => r#" text-anchor="end""#,
+    pub fn marker(&mut self, centre @ [x, y]: Point, marker: Marker) {
+        let Marker { radius, fill, .. } = marker;
+        let outline = match marker.corners() {
+            [] => Outline::Circle { centre, radius },
+            corners => Outline::Polygon(
+                corners.iter().map(|[a, b]| [x + a * radius, y + b * radius]).collect(),
+            ),
         };
-        if font.bold {
-            self.marks += r#" font-weight="bold""#;
+        let edge = marker.edge.map(|colour| Pen::solid(colour, 0.5));
+        self.marks.push(Mark::Shape { outline, fill, edge });
+    }
+
+    pub fn text(&mut self, text: &str, at: Point, lettering: Lettering) {
+        if !text.is_empty() {
+            self.marks.push(Mark::Text { text: text.into(), at, lettering });
         }
-        if turn != 0.0 {
-            self.write(format_args!(r#" transform="rotate({} {x} {y})""#, -turn));
-        }
-        self.write(format_args!(">{}</text>", escape(text)));
     }
 
     /// Lines of text, the first at `start`, each below the last as the text is turned.
@@ -145,14 +151,15 @@ impl Canvas {
 }
 
 /// Points too close to the last one to be seen are left out, which keeps long curves small.
-fn path_data(points: &[Point]) -> String {
-    let mut data = String::new();
-    let mut last = [f64::INFINITY; 2];
+fn thinned(points: impl AsRef<[Point]>) -> Polyline {
+    let points = points.as_ref();
+    let mut kept: Polyline = Vec::new();
     for (index, &[x, y]) in points.iter().enumerate() {
-        if (x - last[0]).abs() + (y - last[1]).abs() > 0.4 || index + 1 == points.len() {
-            data += &format!("{}{} {}", if index == 0 { 'M' } else { ' ' }, Short(x), Short(y));
-            last = [x, y];
+        let is_apart =
+            kept.last().is_none_or(|last| (x - last[0]).abs() + (y - last[1]).abs() > 0.4);
+        if is_apart || index + 1 == points.len() {
+            kept.push([x, y]);
         }
     }
-    data
+    kept
 }

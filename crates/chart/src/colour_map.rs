@@ -1,8 +1,10 @@
 //! A colour scale fitted to its data, and its bar.
 
 use crate::canvas::{Anchor, Canvas, Lettering};
+use crate::frame::oriented;
 use crate::geometry::Rect;
 use crate::mosaic::Mosaic;
+use crate::ruler::{X, Y, apart};
 use crate::span::{Span, coordinate};
 use crate::style::{Colour, INK, NO_DATA, class_colour};
 use crate::text::Font;
@@ -23,7 +25,7 @@ pub struct ColourMap {
     span: Span,
     /// Whether values lie below the span, and above it.
     exceeded: [bool; 2],
-    has_bar: bool,
+    pub has_bar: bool,
 }
 
 impl ColourMap {
@@ -78,56 +80,75 @@ impl ColourMap {
         (share.clamp(0.0, 1.0) * f64::from(TOP)).round() as u8
     }
 
-    /// Draws the bar, if there is one, from `left` and between `top` and `bottom`. Returns the x at
-    /// which it ends.
-    pub fn draw_bar(&self, canvas: &mut Canvas, left: f64, [top, bottom]: [f64; 2]) -> f64 {
-        if !self.has_bar {
-            return left;
-        }
-        let [below, above] = self.exceeded.map(|exceeded| if exceeded { ARROW } else { 0.0 });
-        let left = left + 6.0;
+    /// Draws the bar from `left`, and between `top` and `bottom`. Returns the x at which it ends.
+    pub fn draw_upright(&self, canvas: &mut Canvas, left: f64, [top, bottom]: [f64; 2]) -> f64 {
+        let [below, above] = self.arrows();
         let bar = Rect { left, top: top + above, right: left + BAR_WIDTH, bottom: bottom - below };
-        self.fill_bar(canvas, bar);
-
-        let ticks: Ticks = self.span.ticks(self.scale.log, (bar.height() / 40.0) as usize + 2);
+        self.fill_bar(canvas, bar, Y);
         let mut right = bar.right;
-        let mut dashes = Vec::new();
-        for (at, label) in &ticks {
-            let [x, y] = bar.at([1.0, self.span.share(*at)]);
-            dashes.push([[x, y], [x + 3.0, y]]);
-            canvas.text(label, [x + 7.0, y], Lettering::new(Font::SMALL, Anchor::Start));
-            right = right.max(x + 7.0 + Font::SMALL.width(label));
+        for (share, label) in self.ticks(Y, bar.height()) {
+            let [x, y] = bar.at([1.0, share]);
+            canvas.rules(&[[[x, y], [x + 3.0, y]]], INK);
+            canvas.text(&label, [x + 7.0, y], Lettering::new(Font::SMALL, Anchor::Start));
+            right = right.max(x + 7.0 + Font::SMALL.width(&label));
         }
-        canvas.rules(&dashes, INK);
-
         let label = Font::LABEL.wrap(&self.scale.label, bottom - top + 20.0, 3);
         let upright = Lettering { turn: 90.0, ..Lettering::new(Font::LABEL, Anchor::Middle) };
-        canvas.lines(&label, [right + 13.0, bar.centre()[1]], upright);
+        canvas.lines(&label, [right + 13.0, bar.centre()[Y]], upright);
         right + 6.0 + label.len() as f64 * Font::LABEL.line_height()
     }
 
-    fn fill_bar(&self, canvas: &mut Canvas, bar: Rect) {
+    /// Draws the bar from `top`, and between `left` and `right`. Returns the y at which it ends.
+    pub fn draw_level(&self, canvas: &mut Canvas, top: f64, [left, right]: [f64; 2]) -> f64 {
+        let [below, above] = self.arrows();
+        let bar = Rect { left: left + below, top, right: right - above, bottom: top + 10.0 };
+        self.fill_bar(canvas, bar, X);
+        for (share, label) in self.ticks(X, bar.width()) {
+            let [x, y] = bar.at([share, 0.0]);
+            canvas.rules(&[[[x, y], [x, y + 3.0]]], INK);
+            canvas.text(&label, [x, y + 11.0], Lettering::new(Font::SMALL, Anchor::Middle));
+        }
+        let label = Font::LABEL.wrap(&self.scale.label, right - left + 20.0, 3);
+        let level = Lettering::new(Font::LABEL, Anchor::Middle);
+        canvas.lines(&label, [bar.centre()[X], bar.bottom + 26.0], level);
+        bar.bottom + 19.0 + label.len() as f64 * Font::LABEL.line_height()
+    }
+
+    /// The room for the low end's arrow, and for the high one's.
+    fn arrows(&self) -> [f64; 2] {
+        self.exceeded.map(|exceeded| if exceeded { ARROW } else { 0.0 })
+    }
+
+    fn ticks(&self, side: usize, length: f64) -> Ticks {
+        let pitch = if side == X { 56.0 } else { 40.0 };
+        let ticks = self.span.ticks(self.scale.log, (length / pitch) as usize + 2).into_iter();
+        apart(&ticks.map(|(at, label)| (self.span.share(at), label)).collect(), side, length)
+    }
+
+    /// The bar runs along the axis `side`.
+    fn fill_bar(&self, canvas: &mut Canvas, bar: Rect, side: usize) {
         const STEPS: u8 = 128;
-        let share = |step: f64| step / f64::from(STEPS);
-        let shade = |step: u8| {
-            self.shade_at(self.span.high - share(f64::from(step) + 0.5) * self.span.length())
+        // The picture runs from the top down.
+        let share = |step: f64| match step / f64::from(STEPS) {
+            share if side == X => share,
+            share => 1.0 - share,
         };
-        canvas.mosaics.push(Mosaic {
-            x: vec![bar.left, bar.right],
-            y: (0..=STEPS).map(|step| bar.top + share(step.into()) * bar.height()).collect(),
-            shades: (0..STEPS).map(shade).collect(),
-            palette: self.palette.clone(),
-        });
+        let place = |along: f64, across: f64| bar.at(oriented(side, along, across));
+        let shade = |step: u8| {
+            self.shade_at(self.span.low + share(f64::from(step) + 0.5) * self.span.length())
+        };
+        let mut edges = [vec![bar.left, bar.right], vec![bar.top, bar.bottom]];
+        edges[side] = (0..=STEPS).map(|step| place(share(step.into()), 0.0)[side]).collect();
+        let [x, y] = edges;
+        let shades = (0..STEPS).map(shade).collect();
+        canvas.mosaics.push(Mosaic { x, y, shades, palette: self.palette.clone() });
         let [a, b, c, d] = bar.corners();
         canvas.rules(&[[a, b, c, d, a]], INK);
-        let middle = bar.centre()[0];
-        let [below, above] = self.exceeded;
-        if below {
-            canvas.polygon(&[a, b, [middle, bar.bottom + ARROW]], self.palette[0], Some(INK));
-        }
-        if above {
-            let colour = self.palette[usize::from(TOP)];
-            canvas.polygon(&[c, d, [middle, bar.top - ARROW]], colour, Some(INK));
+        let reach = ARROW / [bar.width(), bar.height()][side];
+        let ends = [(0.0, -reach, 0), (1.0, 1.0 + reach, TOP)].into_iter().zip(self.exceeded);
+        for ((end, tip, shade), _) in ends.filter(|&(_, exceeded)| exceeded) {
+            let corners = [place(end, 0.0), place(end, 1.0), place(tip, 0.5)];
+            canvas.polygon(&corners, self.palette[usize::from(shade)], Some(INK));
         }
     }
 }

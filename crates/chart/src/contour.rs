@@ -12,7 +12,7 @@ type Side = (usize, usize);
 ///
 /// Crossings are interpolated linearly and joined into the longest polylines possible; a closed
 /// curve ends on its first point. Squares with a NaN corner are left out, and a saddle is resolved
-/// by the mean of its corners.
+/// by the mean of its corners. Each curve has the higher values on its left.
 pub fn contour(xs: &[f64], ys: &[f64], values: &[f64], level: f64) -> Vec<Polyline> {
     let columns = xs.len();
     // Clamped, so that interpolating towards an infinite corner stays finite.
@@ -37,7 +37,21 @@ pub fn contour(xs: &[f64], ys: &[f64], values: &[f64], level: f64) -> Vec<Polyli
     // Open curves go first, so that each is followed from one of its ends.
     let (ends, inner): (Vec<Side>, Vec<Side>) = links.keys().partition(|s| links[s].len() == 1);
     let chains = ends.into_iter().chain(inner).map(|start| follow(&mut links, start));
-    chains.filter(|sides| sides.len() > 1).map(|s| s.into_iter().map(crossing).collect()).collect()
+    let corner = |at: usize| [xs[at % columns], ys[at / columns]];
+    let curve = |mut sides: Vec<Side>| {
+        // The middles of two sides never coincide, as crossings can.
+        let [from, to] = [sides[0], sides[1]]
+            .map(|(a, b)| [0, 1].map(|axis| corner(a)[axis].midpoint(corner(b)[axis])));
+        let (a, b) = sides[0];
+        let high = corner(if height(a) > 0.0 { a } else { b });
+        let is_on_the_left =
+            (to[0] - from[0]) * (high[1] - from[1]) > (to[1] - from[1]) * (high[0] - from[0]);
+        if !is_on_the_left {
+            sides.reverse();
+        }
+        sides.into_iter().map(crossing).collect()
+    };
+    chains.filter(|sides| sides.len() > 1).map(curve).collect()
 }
 
 /// The pairs of sides that the contour joins in one square, whose corners are given in turn.

@@ -20,6 +20,11 @@ impl Figure {
     pub fn new(title: impl Into<String>, panels: Vec<Panel>) -> Self {
         Self { title: title.into(), panels, ..Self::default() }
     }
+
+    /// Whether it would show nothing but axes and "no data".
+    pub fn is_blank(&self) -> bool {
+        !self.panels.iter().flat_map(|panel| &panel.layers).any(Layer::has_data)
+    }
 }
 
 /// One pair of axes. Layers are drawn in order, except that cells lie below everything else.

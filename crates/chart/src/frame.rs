@@ -12,7 +12,6 @@ const TICK: f64 = 4.0;
 const TICK_GAP: f64 = 7.0;
 /// Degrees by which names that do not fit side by side are turned.
 const SLANT: f64 = 40.0;
-const LONGEST_NAME: f64 = 230.0;
 
 pub struct Frame<'a> {
     pub panel: &'a Panel,
@@ -27,18 +26,23 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    pub fn new(panel: &'a Panel, size: [f64; 2]) -> Self {
+    /// No category's name takes more room than `longest_name`.
+    pub fn new(panel: &'a Panel, size: [f64; 2], longest_name: f64) -> Self {
         let rulers = [X, Y].map(|side| Ruler::new(panel, side, size[side]));
         let wrapped = |side: usize, room: f64, most: usize| -> Vec<Vec<String>> {
-            rulers[side].ticks.iter().map(|(_, name)| Font::SMALL.wrap(name, room, most)).collect()
+            let lines = |(_, name): &(f64, String)| match panel.axis(side).scale {
+                Scale::Categories(_) => Font::SMALL.wrap(name, room, most),
+                _ => vec![name.clone()],
+            };
+            rulers[side].ticks.iter().map(lines).collect()
         };
         let slots = [X, Y].map(|side| size[side] / rulers[side].ticks.len().max(1) as f64);
         let upright = wrapped(X, slots[X] - 6.0, 3);
         let slanted = upright.iter().flatten().any(|line| line.contains('…'));
-        let x_names = if slanted { wrapped(X, 0.7 * LONGEST_NAME, 1) } else { upright };
-        let y_names = wrapped(Y, LONGEST_NAME, if slots[Y] >= 30.0 { 2 } else { 1 });
+        let x_names = if slanted { wrapped(X, 0.7 * longest_name, 1) } else { upright };
+        let y_names = wrapped(Y, longest_name, if slots[Y] >= 30.0 { 2 } else { 1 });
         Self {
-            title: Font::HEADING.wrap(&panel.title, size[X], 3),
+            title: Font::HEADING.wrap(&panel.title, size[X] + 12.0, 3),
             labels: [X, Y]
                 .map(|side| Font::LABEL.wrap(&panel.axis(side).label, size[side] + 20.0, 3)),
             names: [x_names, y_names],

@@ -103,3 +103,22 @@ impl Rect {
 fn crossing(from: Point, start: f64, to: Point, end: f64) -> Point {
     [0, 1].map(|k| from[k] + (to[k] - from[k]) * (start / (start - end)))
 }
+
+/// Short strokes at even distances along a line. The first is at the share `phase` of that distance.
+pub fn ticks_on_the_left(points: &[Point], phase: f64) -> Vec<[Point; 2]> {
+    const PITCH: f64 = 36.0;
+    const LENGTH: f64 = 5.5;
+    let mut ticks = Vec::new();
+    let mut ahead = phase * PITCH;
+    for ends in points.windows(2) {
+        let [dx, dy] = [0, 1].map(|k| ends[1][k] - ends[0][k]);
+        let length = dx.hypot(dy);
+        while ahead < length {
+            let [x, y] = [ends[0][0] + dx * ahead / length, ends[0][1] + dy * ahead / length];
+            ticks.push([[x, y], [x + LENGTH * dy / length, y - LENGTH * dx / length]]);
+            ahead += PITCH;
+        }
+        ahead -= length;
+    }
+    ticks
+}

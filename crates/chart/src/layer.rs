@@ -18,6 +18,24 @@ pub enum Layer {
     Intervals(Intervals),
 }
 
+impl Layer {
+    /// Whether it has any number to show. An overlay only comments on others.
+    pub(crate) fn has_data(&self) -> bool {
+        let any = |values: &[f64]| values.iter().any(|value| !value.is_nan());
+        let is_known = |[x, y]: &[f64; 2]| !x.is_nan() && !y.is_nan();
+        match self {
+            Self::Cells(cells) => any(&cells.values),
+            Self::Dots(dots) if !dots.values.is_empty() => any(&dots.values),
+            Self::Dots(dots) => dots.points.iter().any(is_known),
+            Self::Line(line) => line.paths.iter().flatten().any(is_known),
+            Self::Overlay(_) => false,
+            Self::Boxes(boxes) => any(boxes.summaries.as_flattened()),
+            Self::Bars(bars) => any(&bars.values),
+            Self::Intervals(intervals) => any(intervals.estimates.as_flattened()),
+        }
+    }
+}
+
 /// A heatmap. The centres may be uneven and in any order; edges lie halfway between them.
 #[derive(Clone, Debug, Default)]
 pub struct Cells {
@@ -73,8 +91,16 @@ pub struct Overlay {
     /// Styles 0 to 7 differ in grey print too; 0, 1 and 7 stand out most.
     pub style: usize,
     pub paths: Vec<Polyline>,
-    /// The x of each line from the bottom of the panel to its top.
-    pub verticals: Vec<f64>,
+    pub verticals: Vec<Vertical>,
+    /// If not empty, ticks mark the side to the left of each curve, and this says what lies there.
+    pub left_side: String,
+}
+
+/// A line over the whole height of a panel.
+#[derive(Clone, Copy, Debug)]
+pub struct Vertical {
+    pub x: f64,
+    pub runs_up: bool,
 }
 
 /// Box plots, one for each category. Several such layers stand side by side.

@@ -1,161 +1,192 @@
-//! Arranges a figure's parts on the page.
+//! Arranges a figure's parts: titles, panels, colour bar and legend.
 
 use crate::canvas::{Anchor, Canvas, Lettering};
 use crate::colour_map::ColourMap;
-use crate::frame::Frame;
 use crate::geometry::Rect;
-use crate::legend::Legend;
-use crate::plot::{Plot, group_size};
+use crate::grid::Grid;
+use crate::legend::{self, Legend};
+use crate::plot::Plot;
 use crate::ruler::{X, Y};
 use crate::style::MUTED;
 use crate::text::Font;
-use crate::{Axis, Drawing, Figure, Panel, Scale};
+use crate::{Drawing, Figure, Page};
 
-/// Around the figure, and between its parts.
+/// Around the figure. In print, the page has its own.
 const MARGIN: f64 = 12.0;
-const TALLEST_BAR: f64 = 360.0;
+const MARGIN_IN_PRINT: f64 = 3.0;
+/// Between the panels and an upright colour bar.
+const BAR_GAP: f64 = 18.0;
+const LONGEST_BAR: f64 = 360.0;
+/// In less width than this, the colour bar lies below the panels.
+const NARROWEST_BESIDE_BAR: f64 = 560.0;
 /// Titles and legends get this much room however small the panels are.
-const NARROWEST: f64 = 380.0;
+const NARROWEST: f64 = 368.0;
+
+/// What is settled before anything is drawn.
+struct Plan<'a> {
+    grid: Grid<'a>,
+    colours: ColourMap,
+    margin: f64,
+    /// Without the margins, if it is fixed.
+    width: Option<f64>,
+    has_upright_bar: bool,
+}
 
 impl Figure {
-    /// Draws the figure. No data makes it fail: what cannot be placed is left out.
+    /// Draws the figure for a screen. No data makes it fail: what cannot be placed is left out.
     pub fn render(&self) -> Drawing {
-        let columns = self.column_count();
-        let size = self.plot_size(columns);
-        let frames = self.frames(columns, size);
-        let margins: Vec<Rect> = frames.iter().map(Frame::margins).collect();
+        let (canvas, size) = self.draw(None);
+        Drawing::new(canvas, size, &self.title, None)
+    }
+
+    /// Draws it for print. In a narrow width, its panels take more rows.
+    pub fn render_on(&self, page: Page) -> Drawing {
+        let (canvas, size) = self.draw(page.width_in_units());
+        Drawing::new(canvas, size, &self.title, Some(page))
+    }
+
+    fn plan(&self, width: Option<f64>) -> Plan<'_> {
         let colours = ColourMap::new(self);
+        let has_upright_bar = colours.has_bar && width.is_none_or(|w| w >= NARROWEST_BESIDE_BAR);
+        let margin = if width.is_some() { MARGIN_IN_PRINT } else { MARGIN };
+        let width = width.map(|width| width - 2.0 * margin);
+        let mut grid = width.map_or_else(|| Grid::natural(self), |width| Grid::within(self, width));
+        if let Some(width) = width.filter(|_| has_upright_bar) {
+            let bar = |grid: &Grid<'_>| {
+                let ends = [0.0, grid.size[Y].min(LONGEST_BAR)];
+                colours.draw_upright(&mut Canvas::default(), BAR_GAP, ends)
+            };
+            // A shorter bar may have more lines in its label.
+            let mut room = 0.0;
+            while room < bar(&grid) {
+                room = bar(&grid);
+                grid = Grid::within(self, width - room);
+            }
+        }
+        Plan { grid, colours, margin, width, has_upright_bar }
+    }
+
+    fn draw(&self, fixed_width: Option<f64>) -> (Canvas, [f64; 2]) {
+        let Plan { grid, colours, margin, width, has_upright_bar } = self.plan(fixed_width);
+        let Grid { frames, columns, .. } = &grid;
         let mut canvas = Canvas::default();
-
-        let by_column = (0..columns).map(|column| {
-            greatest(margins.iter().skip(column).step_by(columns).map(|m| [m.left, m.right]))
-        });
-        let (lefts, right) = stack(MARGIN, by_column, size[X], 10.0);
-        let right = right.max(NARROWEST.min(right + 120.0));
-        let top = self.draw_titles(&mut canvas, right - MARGIN);
-        let by_row =
-            margins.chunks(columns).map(|row| greatest(row.iter().map(|m| [m.top, m.bottom])));
-        let (tops, mut bottom) = stack(top, by_row, size[Y], 8.0);
-        let area =
-            |index: usize| Rect::sized([lefts[index % columns], tops[index / columns]], size);
-
+        let room = width.unwrap_or(grid.width.max(NARROWEST.min(grid.width + 120.0)));
+        let title = if width.is_some() { Font::HEADING } else { Font::TITLE };
+        let (tops, mut bottom) = grid.rows_from(self.draw_titles(&mut canvas, title, margin, room));
+        let area = |index: usize| {
+            Rect::sized([margin + grid.lefts[index % columns], tops[index / columns]], grid.size)
+        };
+        let mut in_view = Vec::new();
         for (index, frame) in frames.iter().enumerate() {
-            let area = area(index);
-            let rulers = &frame.rulers;
+            let (area, rulers, colours) = (area(index), &frame.rulers, &colours);
             frame.draw_grid(&mut canvas, area);
-            Plot { canvas: &mut canvas, area, rulers, colours: &colours }.draw(frame.panel);
+            Plot { canvas: &mut canvas, area, rulers, colours, overlays_in_view: &mut in_view }
+                .draw(frame.panel);
             frame.draw(&mut canvas, area);
         }
 
-        let mut width = right;
-        if !frames.is_empty() {
-            let Rect { top, right, bottom, .. } = area(columns - 1);
-            let ends = [top, bottom.min(top + TALLEST_BAR)];
-            width = width.max(colours.draw_bar(&mut canvas, right + MARGIN, ends));
+        let mut right = margin + room;
+        if has_upright_bar {
+            let last = area(columns - 1);
+            let ends = [last.top, last.bottom.min(last.top + LONGEST_BAR)];
+            right = right.max(colours.draw_upright(&mut canvas, last.right + BAR_GAP, ends));
+        } else if colours.has_bar {
+            let half = (room - 72.0).min(LONGEST_BAR) / 2.0;
+            let middle = area(0).left.midpoint(area(columns - 1).right).min(right - 28.0 - half);
+            bottom = colours.draw_level(&mut canvas, bottom + 6.0, [middle - half, middle + half]);
         }
 
         // The legend takes the place of a missing panel if it fits there, and else goes below.
-        let mut in_slot = None;
-        if !frames.len().is_multiple_of(columns) {
-            let free = area(frames.len());
-            let room = [width - free.left - MARGIN, free.height()];
-            let legend = Legend::new(self, &colours, room);
-            if legend.height() <= free.height() {
-                in_slot = Some((legend, [free.left + MARGIN, free.top]));
-            }
-        }
-        let (legend, corner) = in_slot.unwrap_or_else(|| {
-            let left = lefts[0].min(60.0);
-            (Legend::new(self, &colours, [width - left, 0.0]), [left, bottom + 6.0])
+        let entries = legend::entries(self, &colours, &in_view);
+        let free = (!frames.len().is_multiple_of(*columns)).then(|| area(frames.len()));
+        let in_slot = free.map(|free| {
+            let corner = [free.left + margin, free.top];
+            (Legend::new(&entries, [right - corner[X], free.height()]), corner)
+        });
+        let fits = |(legend, _): &(Legend, _)| legend.height() <= grid.size[Y] && legend.is_whole();
+        let (legend, corner) = in_slot.filter(fits).unwrap_or_else(|| {
+            let left = if width.is_some() { margin } else { (margin + grid.lefts[0]).min(60.0) };
+            (Legend::new(&entries, [right - left, 0.0]), [left, bottom + 6.0])
         });
         legend.draw(&mut canvas, corner);
-        bottom = bottom.max(corner[Y] + legend.height() - 6.0);
-        Drawing::new(canvas, [width + MARGIN, bottom + MARGIN], &self.title)
-    }
-
-    fn column_count(&self) -> usize {
-        let count = self.panels.len().max(1);
-        match self.columns {
-            0 if count == 4 => 2,
-            0 => count.min(count.isqrt().max(3)),
-            columns => columns.min(count),
+        if !entries.is_empty() {
+            bottom = bottom.max(corner[Y] + legend.height());
         }
-    }
-
-    /// The size of every plotting area: the caller's, or one with room for the categories.
-    fn plot_size(&self, columns: usize) -> [f64; 2] {
-        if let Some(size) = self.panel_size.filter(|size| size.iter().all(|l| l.is_finite())) {
-            return size.map(|length| length.clamp(60.0, 2000.0).round());
-        }
-        let usual: [f64; 2] = match (columns, self.panels.len()) {
-            (1, ..2) => [460.0, 340.0],
-            (1, _) => [460.0, 220.0],
-            (2, _) => [340.0, 260.0],
-            _ => [280.0, 230.0],
-        };
-        let needed = |panel: &Panel| {
-            let room = |axis: &Axis| match &axis.scale {
-                Scale::Categories(names) => {
-                    Some(names.len() as f64 * (11.0 * group_size(panel) as f64 + 8.0).max(22.0))
-                }
-                _ => None,
-            };
-            let width =
-                room(&panel.x).map_or(usual[X], |room| room.clamp(usual[X], 2.0 * usual[X]));
-            let height = match room(&panel.y) {
-                Some(room) if group_size(panel) > 0 => {
-                    (1.5 * room).min(room.max(usual[Y])).max(90.0)
-                }
-                room => room.unwrap_or_default().max(usual[Y]),
-            };
-            [width, height.min(2000.0).round()]
-        };
-        greatest(self.panels.iter().map(needed))
-    }
-
-    fn frames(&self, columns: usize, size: [f64; 2]) -> Vec<Frame<'_>> {
-        let frame = |(index, panel)| {
-            let mut frame = Frame::new(panel, size);
-            let left = (index % columns > 0).then(|| &self.panels[index - 1]);
-            frame.share_axes(left, self.panels.get(index + columns));
-            frame
-        };
-        self.panels.iter().enumerate().map(frame).collect()
+        (canvas, [fixed_width.unwrap_or((right + margin).ceil()), (bottom + margin).ceil()])
     }
 
     /// Returns the y below them.
-    fn draw_titles(&self, canvas: &mut Canvas, width: f64) -> f64 {
-        let title = Lettering::new(Font::TITLE, Anchor::Start);
+    fn draw_titles(&self, canvas: &mut Canvas, font: Font, margin: f64, width: f64) -> f64 {
+        let title = Lettering::new(font, Anchor::Start);
         let subtitle = Lettering { colour: MUTED, ..Lettering::new(Font::SMALL, Anchor::Start) };
-        let mut y = MARGIN;
-        for (text, lettering, most) in [(&self.title, title, 3), (&self.subtitle, subtitle, 6)] {
+        let mut y = margin;
+        for (text, lettering, most) in [(&self.title, title, 3), (&self.subtitle, subtitle, 12)] {
             let lines = lettering.font.wrap(text, width, most);
             let height = lettering.font.line_height();
-            canvas.lines(&lines, [MARGIN, y + height / 2.0], lettering);
+            canvas.lines(&lines, [margin, y + height / 2.0], lettering);
             y += lines.len() as f64 * height + if lines.is_empty() { 0.0 } else { 3.0 };
         }
         y + 2.0
     }
 }
 
-fn greatest(pairs: impl Iterator<Item = [f64; 2]>) -> [f64; 2] {
-    pairs.fold([0.0; 2], |most, pair| [most[0].max(pair[0]), most[1].max(pair[1])])
-}
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
 
-/// Lines up areas of one `length`, each between its two margins. Returns where each starts, on a
-/// whole unit, and where the last margin ends.
-fn stack(
-    start: f64,
-    margins: impl Iterator<Item = [f64; 2]>,
-    length: f64,
-    gap: f64,
-) -> (Vec<f64>, f64) {
-    let mut end = start - gap;
-    let mut starts = Vec::new();
-    for [before, after] in margins {
-        let start = (end + gap + before).ceil();
-        starts.push(start);
-        end = start + length + after;
+    use super::*;
+    use crate::canvas::Mark;
+    use crate::{Axis, Cells, ColourScale, Panel};
+
+    /// The boxes of the level texts.
+    fn boxes(canvas: &Canvas) -> Vec<(&str, Rect)> {
+        let level = canvas.marks.iter().filter_map(|mark| match mark {
+            Mark::Text { text, at: [x, y], lettering } if lettering.turn == 0.0 => {
+                let font = lettering.font;
+                let corner = [x - lettering.lead(text), y - font.size / 2.0];
+                Some((text.as_str(), Rect::sized(corner, [font.width(text), font.size])))
+            }
+            _ => None,
+        });
+        level.collect()
     }
-    (starts, end)
+
+    fn assert_legible(figure: &Figure, width: Option<f64>) {
+        let (canvas, size) = figure.draw(width);
+        let boxes = boxes(&canvas);
+        for (at, (text, a)) in boxes.iter().enumerate() {
+            let page = Rect::sized([0.0; 2], size);
+            assert!(a.corners().iter().all(|&c| page.contains(c)), "{text} is cut at {width:?}");
+            for (other, b) in &boxes[..at] {
+                let is_beside = a.left >= b.right + 3.0 || b.left >= a.right + 3.0;
+                let is_apart = is_beside || a.top >= b.bottom || b.top >= a.bottom;
+                assert!(is_apart, "{text} runs into {other} at {width:?}");
+            }
+        }
+    }
+
+    fn map(ends: [f64; 2], is_log: bool, panels: usize) -> Figure {
+        let axis = if is_log { Axis::log("a label") } else { Axis::linear("a label") };
+        let axis = axis.with_range(ends[0], ends[1]);
+        let values = ends.repeat(2);
+        let cells = Cells { xs: ends.into(), ys: ends.into(), values, ..Cells::default() };
+        let layers = vec![cells.into()];
+        let panel = Panel { title: "a panel".into(), x: axis.clone(), y: axis, layers };
+        let colour = Some(ColourScale { log: is_log, ..ColourScale::sequential("a colour") });
+        Figure { colour, ..Figure::new("A title", vec![panel; panels]) }
+    }
+
+    #[test]
+    fn no_label_meets_another_or_leaves_the_page() {
+        assert_legible(&map([12_000.0, 41_000.0], true, 2), None);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        for _ in 0..150 {
+            let low = 10f64.powf(rng.random_range(-9.0..9.0));
+            let high = low * (1.0 + 10f64.powf(rng.random_range(-2.0..4.0)));
+            let figure = map([low, high], rng.random(), rng.random_range(1..6));
+            assert_legible(&figure, None);
+            assert_legible(&figure, Some(rng.random_range(260.0..900.0)));
+        }
+    }
 }

@@ -5,23 +5,32 @@ use crate::colour_map::ColourMap;
 use crate::geometry::{Point, Rect};
 use crate::style::{Colour, MUTED, Marker, NO_DATA, Pen, class_colour, series_colour, tint};
 use crate::text::Font;
-use crate::{Figure, Layer, Palette};
+use crate::{Figure, Layer, Overlay, Palette};
 
 const KEY_WIDTH: f64 = 34.0;
 const KEY_GAP: f64 = 8.0;
-const COLUMN_GAP: f64 = 18.0;
-const ROW_HEIGHT: f64 = 19.0;
+const COLUMN_GAP: f64 = 14.0;
+const ROW_HEIGHT: f64 = 17.0;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Key {
-    Swatch { fill: Colour, edge: Colour },
+pub enum Key {
+    Swatch {
+        fill: Colour,
+        edge: Colour,
+    },
     Line(Pen, Option<Marker>),
     Marker(Marker),
+    /// The ticks on a curve's side.
+    Ticks,
+    /// For the second line of a label.
+    Blank,
 }
+
+/// One without a key is a heading.
+pub type Entry<'a> = (Option<Key>, &'a str);
 
 /// Entries in columns that fit a given width.
 pub struct Legend {
-    /// An entry without a key is a heading.
     entries: Vec<(Option<Key>, String)>,
     rows: usize,
     column_widths: Vec<f64>,
@@ -29,12 +38,13 @@ pub struct Legend {
 
 impl Legend {
     /// Uses as few columns as leave the legend no higher than `height`, or as many as fit `width`.
-    pub fn new(figure: &Figure, colours: &ColourMap, [width, height]: [f64; 2]) -> Self {
-        let room = width - KEY_WIDTH - KEY_GAP;
-        let entries: Vec<_> = entries(figure, colours)
-            .into_iter()
-            .map(|(key, label)| (key, font(key).fit(label, room)))
-            .collect();
+    pub fn new(entries: &[Entry<'_>], [width, height]: [f64; 2]) -> Self {
+        let lines = |&(key, label): &Entry<'_>| {
+            let lines = font(key).wrap(label, width - indent(key), 2);
+            [key, key.map(|_| Key::Blank)].into_iter().zip(lines)
+        };
+        let entries: Vec<_> = entries.iter().flat_map(lines).collect();
+        let is_wrapped = entries.iter().any(|(key, _)| *key == Some(Key::Blank));
         let widths: Vec<f64> =
             entries.iter().map(|(key, label)| indent(*key) + font(*key).width(label)).collect();
         let columns = |rows: usize| -> Vec<f64> {
@@ -44,9 +54,14 @@ impl Legend {
             columns(rows).iter().map(|width| width + COLUMN_GAP).sum::<f64>() <= width + COLUMN_GAP
         };
         let most = entries.len().max(1);
-        let least = ((height / ROW_HEIGHT) as usize).clamp(1, most);
+        let least = if is_wrapped { most } else { ((height / ROW_HEIGHT) as usize).clamp(1, most) };
         let rows = (least..most).find(fits).unwrap_or(most);
         Self { column_widths: columns(rows), entries, rows }
+    }
+
+    /// Whether no label is shortened.
+    pub fn is_whole(&self) -> bool {
+        !self.entries.iter().any(|(_, label)| label.contains('…'))
     }
 
     pub fn height(&self) -> f64 {
@@ -108,6 +123,12 @@ impl Key {
                 }
             }
             Self::Marker(marker) => canvas.marker(area.centre(), marker),
+            Self::Ticks => {
+                let ticks = [0.25, 0.75].map(|x| [area.at([x, 0.3]), area.at([x, 0.8])]);
+                let line = [area.at([0.03, 0.3]), area.at([0.97, 0.3])];
+                canvas.stroke_ticked(&[line], &ticks, Pen::solid(MUTED, 1.5));
+            }
+            Self::Blank => {}
         }
     }
 }
@@ -120,7 +141,12 @@ fn font(key: Option<Key>) -> Font {
     Font { bold: key.is_none(), ..Font::SMALL }
 }
 
-fn entries<'a>(figure: &'a Figure, colours: &'a ColourMap) -> Vec<(Option<Key>, &'a str)> {
+/// Of the overlays, only those with the labels `in_view`.
+pub fn entries<'a>(
+    figure: &'a Figure,
+    colours: &'a ColourMap,
+    in_view: &[String],
+) -> Vec<Entry<'a>> {
     let swatch = |fill| Some(Key::Swatch { fill, edge: fill });
     let mut entries = Vec::new();
     if let Palette::Classes(names) = &colours.scale.palette {
@@ -135,7 +161,17 @@ fn entries<'a>(figure: &'a Figure, colours: &'a ColourMap) -> Vec<(Option<Key>, 
     if colours.has_gaps {
         entries.push((swatch(NO_DATA), "no data"));
     }
-    for (key, label) in figure.panels.iter().flat_map(|panel| &panel.layers).filter_map(Key::of) {
+    let layers = figure.panels.iter().flat_map(|panel| &panel.layers).filter(|layer| match layer {
+        Layer::Overlay(overlay) => in_view.contains(&overlay.label),
+        _ => true,
+    });
+    let sides = layers.clone().filter_map(|layer| match layer {
+        Layer::Overlay(Overlay { left_side, .. }) if !left_side.is_empty() => {
+            Some((Key::Ticks, left_side.as_str()))
+        }
+        _ => None,
+    });
+    for (key, label) in layers.filter_map(Key::of).chain(sides) {
         if !entries.contains(&(Some(key), label)) {
             entries.push((Some(key), label));
         }

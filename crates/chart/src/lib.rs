@@ -1,4 +1,4 @@
-//! Figures for papers: plain data in, SVG and PNG out.
+//! Figures for papers: plain data in, SVG, PNG and PDF out.
 //!
 //! A [`Figure`] is a grid of [`Panel`]s, each with two axes and some [`Layer`]s. Any numbers and
 //! any text can be drawn, and the font is built in.
@@ -32,16 +32,20 @@ mod drawing;
 mod figure;
 mod frame;
 mod geometry;
+mod grid;
 mod hotspot;
 mod layer;
 mod layout;
 mod legend;
 mod mosaic;
 mod notation;
+mod page;
+mod pdf;
 mod plot;
 mod ruler;
 mod span;
 mod style;
+mod svg;
 mod text;
 mod ticks;
 
@@ -49,5 +53,8 @@ pub use contour::contour;
 pub use drawing::Drawing;
 pub use figure::{Axis, ColourScale, Figure, Palette, Panel, Scale};
 pub use hotspot::Hotspots;
-pub use layer::{Bars, Boxes, Cells, Dots, Intervals, Layer, Line, Overlay, Polyline, Style};
+pub use layer::{
+    Bars, Boxes, Cells, Dots, Intervals, Layer, Line, Overlay, Polyline, Style, Vertical,
+};
+pub use page::Page;
 pub use text::FONT_LICENCE;

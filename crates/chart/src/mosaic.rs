@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use base64::prelude::*;
 
+use crate::geometry::Rect;
 use crate::notation::{Hex, Short};
 use crate::style::Colour;
 
@@ -22,27 +23,31 @@ pub struct Mosaic {
 
 impl Mosaic {
     pub fn svg(&self) -> String {
-        let runs: usize = self.rows().map(|row| row.chunk_by(u8::eq).count()).sum();
-        if runs <= MOST_PATHS { self.paths() } else { self.image() }
+        if self.stretches().count() <= MOST_PATHS { self.paths() } else { self.image() }
     }
 
     fn rows(&self) -> impl Iterator<Item = &[u8]> {
         self.shades.chunks_exact(self.x.len() - 1)
     }
 
-    /// One path for each colour, with neighbours in a row merged.
+    /// Each run of neighbours in a row that have one shade, row by row.
+    pub fn stretches(&self) -> impl Iterator<Item = (u8, Rect)> {
+        self.rows().zip(self.y.windows(2)).flat_map(move |(row, y)| {
+            let mut column = 0;
+            row.chunk_by(u8::eq).map(move |run| {
+                let left = self.x[column];
+                column += run.len();
+                (run[0], Rect { left, top: y[0], right: self.x[column], bottom: y[1] })
+            })
+        })
+    }
+
+    /// One path for each colour.
     fn paths(&self) -> String {
         let mut paths: BTreeMap<u8, String> = BTreeMap::new();
-        for (row, y) in self.rows().zip(self.y.windows(2)) {
-            let mut column = 0;
-            for run in row.chunk_by(u8::eq) {
-                let from = self.x[column];
-                let to = self.x[column + run.len()];
-                let [left, right, top, bottom] = [from, to, y[0], y[1]].map(Short);
-                *paths.entry(run[0]).or_default() +=
-                    &format!("M{left} {top}H{right}V{bottom}H{left}Z");
-                column += run.len();
-            }
+        for (shade, Rect { left, top, right, bottom }) in self.stretches() {
+            let [left, right, top, bottom] = [left, right, top, bottom].map(Short);
+            *paths.entry(shade).or_default() += &format!("M{left} {top}H{right}V{bottom}H{left}Z");
         }
         let element = |(shade, path): (u8, String)| {
             format!(r#"<path fill="{}" d="{path}"/>"#, Hex(self.palette[usize::from(shade)]))
@@ -57,8 +62,11 @@ impl Mosaic {
         let stride = self.x.len() - 1;
         let cells = rows.iter().flat_map(|row| columns.iter().map(move |c| row * stride + c));
         let pixels: Vec<u8> = cells.map(|cell| self.shades[cell]).collect();
-        let png =
-            encode_png([columns.len() as u32, rows.len() as u32], &pixels, Some(&self.palette));
+        let png = encode_png(
+            [columns.len() as u32, rows.len() as u32],
+            &pixels,
+            Pixels::Indexed(&self.palette),
+        );
         let [x, y, width, height] =
             [self.x[0], self.y[0], length(&self.x), length(&self.y)].map(Short);
         format!(
@@ -102,16 +110,30 @@ fn samples(edges: &[f64]) -> Vec<usize> {
     centres.map(|centre| edges[1..cells].partition_point(|&edge| edge <= centre)).collect()
 }
 
-/// Encodes indices into a palette or, without one, RGB.
-pub fn encode_png([width, height]: [u32; 2], pixels: &[u8], palette: Option<&[Colour]>) -> Vec<u8> {
+pub enum Pixels<'a> {
+    Indexed(&'a [Colour]),
+    Rgb { dpi: f64 },
+}
+
+pub fn encode_png([width, height]: [u32; 2], pixels: &[u8], kind: Pixels<'_>) -> Vec<u8> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
-    if let Some(palette) = palette {
-        encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette(palette.as_flattened());
-    } else {
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_compression(png::Compression::Fast);
+    match kind {
+        Pixels::Indexed(palette) => {
+            encoder.set_color(png::ColorType::Indexed);
+            encoder.set_palette(palette.as_flattened());
+        }
+        Pixels::Rgb { dpi } => {
+            let density = (dpi / 0.0254).round() as u32;
+            let unit = png::Unit::Meter;
+            encoder.set_pixel_dims(Some(png::PixelDimensions {
+                xppu: density,
+                yppu: density,
+                unit,
+            }));
+            encoder.set_color(png::ColorType::Rgb);
+            encoder.set_compression(png::Compression::Fast);
+        }
     }
     encoder.set_filter(png::Filter::Up);
     let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(pixels));

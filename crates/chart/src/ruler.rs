@@ -14,7 +14,7 @@ pub const Y: usize = 1;
 pub struct Ruler {
     log: bool,
     /// Runs from the top down.
-    flipped: bool,
+    pub flipped: bool,
     /// How far a cell with no neighbour reaches: over its category, or else the whole axis.
     lone_reach: f64,
     span: Span,
@@ -79,11 +79,16 @@ impl Ruler {
                 ticks.iter().map(|(_, label)| Font::SMALL.width(label)).fold(0.0, f64::max);
             ticks = scaled.opened(log).ticks(log, most.min((length / (widest + 14.0)) as usize));
         }
+        let placed = ticks.into_iter().map(|(at, label)| (ruler.span.share(at), label));
+        let within = placed.filter(|(share, _)| (-1e-6..=1.0 + 1e-6).contains(share));
+        ruler.ticks = apart(&within.collect(), side, length);
         if let Some(floor) = floor {
-            ticks.insert(0, (floor.at, floor.label(&values).to_owned()));
+            let own = (ruler.span.share(floor.at), floor.label(&values).to_owned());
+            if (0.0..=1.0).contains(&own.0) {
+                ruler.ticks.retain(|tick| are_apart([&own, tick], side, length));
+                ruler.ticks.insert(0, own);
+            }
         }
-        ruler.ticks = ticks.into_iter().map(|(at, label)| (ruler.span.share(at), label)).collect();
-        ruler.ticks.retain(|(share, _)| (-1e-6..=1.0 + 1e-6).contains(share));
         ruler
     }
 
@@ -165,6 +170,22 @@ impl Ruler {
         }
         (order, edges)
     }
+}
+
+/// Every tick, or every second or third and so on: as many as leave room between their labels on
+/// the axis `side`, which is `length` units long. They are given by their shares.
+pub fn apart(ticks: &Ticks, side: usize, length: f64) -> Ticks {
+    let every = |stride: usize| ticks.iter().step_by(stride).cloned().collect::<Ticks>();
+    let fits = |ticks: &Ticks| ticks.windows(2).all(|p| are_apart([&p[0], &p[1]], side, length));
+    (1..=ticks.len()).map(every).find(fits).unwrap_or_default()
+}
+
+fn are_apart([a, b]: [&(f64, String); 2], side: usize, length: f64) -> bool {
+    let room = match side {
+        X => Font::SMALL.width(&a.1).midpoint(Font::SMALL.width(&b.1)) + 8.0,
+        _ => Font::SMALL.size + 2.0,
+    };
+    (a.0 - b.0).abs() * length >= room
 }
 
 /// The axis along which boxes, bars and intervals stand side by side.

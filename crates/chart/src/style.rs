@@ -43,36 +43,40 @@ pub fn ink_on([red, green, blue]: Colour) -> Colour {
 pub struct Pen {
     pub colour: Colour,
     pub width: f64,
-    /// An SVG dash array for round caps; empty for a solid line.
-    pub dashes: &'static str,
+    /// Lengths of dashes and gaps in turn, for round caps; empty for a solid line.
+    pub dashes: &'static [f32],
     pub halo: Option<Colour>,
 }
 
 impl Pen {
     pub const fn solid(colour: Colour, width: f64) -> Self {
-        Self { colour, width, dashes: "", halo: None }
+        Self { colour, width, dashes: &[], halo: None }
     }
 
     pub fn of_line(line: &Line) -> Self {
         let Some(style) = line.style else {
             // Five dashes against seven colours: 35 series before a look repeats.
-            let dashes = ["", "7 4", "0.1 4", "9 4 0.1 4", "3 4"][line.series % 5];
+            let dashes = [&[][..], &[7.0, 4.0], &[0.1, 4.0], &[9.0, 4.0, 0.1, 4.0], &[3.0, 4.0]]
+                [line.series % 5];
             return Self { dashes, ..Self::solid(series_colour(line.series), 1.8) };
         };
         let width = if style.width > 0.0 { style.width.min(20.0) } else { 1.0 };
-        Self { dashes: if style.dashed { "5 5" } else { "" }, ..Self::solid(style.colour, width) }
+        Self {
+            dashes: if style.dashed { &[5.0, 5.0] } else { &[] },
+            ..Self::solid(style.colour, width)
+        }
     }
 
     pub fn of_overlay(style: usize) -> Self {
         let (colour, width, dashes, halo) = [
-            ([0xe0, 0x1b, 0x1b], 2.2, "", WHITE),
-            (WHITE, 2.0, "", INK),
-            (INK, 1.5, "11 7", WHITE),
-            ([0xff, 0xb0, 0x3b], 1.6, "11 6 0.1 6", INK),
-            (WHITE, 2.0, "0.1 6", INK),
-            ([0x8f, 0xe3, 0xff], 1.5, "3.5 6", INK),
-            ([0xb5, 0x17, 0x9e], 1.6, "10 5.5 0.1 5.5 0.1 5.5", WHITE),
-            ([0xe0, 0x1b, 0x1b], 2.2, "8 10", WHITE),
+            ([0xe0, 0x1b, 0x1b], 2.2, &[][..], WHITE),
+            (WHITE, 2.0, &[], INK),
+            (INK, 1.5, &[11.0, 7.0], WHITE),
+            ([0xff, 0xb0, 0x3b], 1.6, &[11.0, 6.0, 0.1, 6.0], INK),
+            (WHITE, 2.0, &[0.1, 6.0], INK),
+            ([0x8f, 0xe3, 0xff], 1.5, &[3.5, 6.0], INK),
+            ([0xb5, 0x17, 0x9e], 1.6, &[10.0, 5.5, 0.1, 5.5, 0.1, 5.5], WHITE),
+            ([0xe0, 0x1b, 0x1b], 2.2, &[8.0, 10.0], WHITE),
         ][style % 8];
         Self { colour, width, dashes, halo: Some(halo) }
     }

@@ -60,11 +60,7 @@ impl Font {
     }
 
     fn advances(self, text: &str) -> impl Iterator<Item = (char, f64)> {
-        static FACES: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
-            font_files().map(|file| FontRef::new(file).expect("the embedded font is valid"))
-        });
-        let [regular, bold] = &*FACES;
-        let face = if self.bold { bold } else { regular };
+        let face = face(self.bold);
         let glyphs = face.charmap();
         let metrics = face.glyph_metrics(Size::new(self.size as f32), LocationRef::default());
         printable(text).map(move |letter| {
@@ -82,6 +78,13 @@ pub fn font_files() -> [&'static [u8]; 2] {
     [dejavu::sans::regular(), dejavu::sans::bold()]
 }
 
+pub fn face(bold: bool) -> &'static FontRef<'static> {
+    static FACES: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
+        font_files().map(|file| FontRef::new(file).expect("the embedded font is valid"))
+    });
+    &FACES[usize::from(bold)]
+}
+
 fn fitting<'a>(letters: impl Iterator<Item = &'a (char, f64)>, mut room: f64) -> Vec<char> {
     let mut kept = Vec::new();
     for &(letter, advance) in letters {
@@ -96,7 +99,7 @@ fn fitting<'a>(letters: impl Iterator<Item = &'a (char, f64)>, mut room: f64) ->
 }
 
 /// XML has no way to write most control characters, so they show as the replacement character.
-fn printable(text: &str) -> impl Iterator<Item = char> {
+pub fn printable(text: &str) -> impl Iterator<Item = char> {
     text.chars().take(LONGEST).map(|letter| match letter {
         '\t' | '\n' | '\r' => ' ',
         '\0'..='\x1f' | '\x7f'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,

@@ -79,7 +79,12 @@ impl Maker {
                 label,
                 style: series,
                 paths: vec![self.rows()],
-                verticals: self.rows().into_iter().map(|[x, _]| x).collect(),
+                verticals: self
+                    .rows()
+                    .into_iter()
+                    .map(|[x, y]| Vertical { x, runs_up: x < y })
+                    .collect(),
+                left_side: "inside".into(),
             }
             .into(),
             4 => Boxes { label, series, summaries: self.rows() }.into(),
@@ -130,6 +135,8 @@ fn awkward_numbers_give_valid_figures_with_everything_on_the_page() {
         }
         if seed % 100 == 0 {
             assert!(drawing.png().starts_with(b"\x89PNG"));
+            let printed = figure.render_on(Page { width: Some(85.0), font_size: 8.0 });
+            assert!(printed.pdf().starts_with(b"%PDF") && !printed.svg.contains("NaN"));
         }
     }
 }

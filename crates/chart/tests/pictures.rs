@@ -227,3 +227,25 @@ fn long_labels_stay_on_the_page() {
         }
     }
 }
+
+#[test]
+fn ticks_point_to_the_higher_side_and_the_legend_lists_only_what_is_in_view() {
+    let ends = [0.0, 1.0];
+    for (rise, side) in [([0.0, 1.0], 1.0), ([1.0, 0.0], -1.0)] {
+        let edge = |label: &str, xs: &[f64]| {
+            let paths = contour(xs, &ends, &rise.repeat(2), 0.5);
+            Overlay { label: label.into(), paths, left_side: "high".into(), ..Overlay::default() }
+        };
+        let map = cells(&ends, &ends, &[0.0; 4]);
+        let drawing = plain(vec![map, edge("near", &ends).into(), edge("far", &[8.0, 9.0]).into()]);
+        let listed = ["near", "high", "far"].map(|label| texts(&drawing).contains(&label.into()));
+        assert_eq!(listed, [true, true, false]);
+
+        let (picture, at) = (pixels(&drawing), centres(&drawing));
+        let is_inked = |shift: f64| {
+            let x = at[0][0].midpoint(at[1][0]) + shift;
+            (0..100).any(|k| colour_at(&picture, x, at[2][1] + f64::from(k))[0] > 200)
+        };
+        assert!(is_inked(4.5 * side) && !is_inked(-4.5 * side));
+    }
+}

@@ -2,6 +2,7 @@
 
 mod callback;
 mod draft;
+mod figure;
 mod minimize;
 mod replay;
 mod results;
@@ -21,6 +22,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::draft::Draft;
+    #[pymodule_export]
+    use crate::figure::Figure;
     #[pymodule_export]
     use crate::minimize::minimize;
     #[pymodule_export]

@@ -12,6 +12,7 @@ use sweep::store::Folder;
 use sweep::table::write_csv;
 
 use crate::callback::Callback;
+use crate::figure::Figure;
 use crate::results::bytes;
 use crate::work::{work, work_with};
 
@@ -23,8 +24,7 @@ pub struct Replay {
     json: String,
     text: String,
     trace: Vec<u8>,
-    svg: String,
-    png: Vec<u8>,
+    figure: Figure,
 }
 
 #[derive(FromPyObject)]
@@ -70,13 +70,11 @@ pub fn replay(
         let trace = replayer.trace(&stored, control)?;
         let cell = replayer.engine.plan.cell(cell as usize);
         let account = Account { cell: &cell, stored: &stored, trace: &trace };
-        let drawing = account.drawing();
         Ok(Replay {
             json: account.to_json().to_string(),
             text: account.text(),
             trace: bytes(|out| write_csv(out, account.rows()))?,
-            png: drawing.png(),
-            svg: drawing.svg,
+            figure: Figure(account.figure().into()),
         })
     })
 }

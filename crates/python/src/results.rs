@@ -12,6 +12,7 @@ use sweep::store::{Folder, Packed, Run, Unpacked};
 use sweep::table::write_csv;
 use sweep::{Control, Error};
 
+use crate::figure::Figure;
 use crate::runs::columns;
 use crate::work::work;
 
@@ -169,12 +170,22 @@ impl Results {
         })
     }
 
-    fn svg(&self, py: Python<'_>, plot: usize) -> PyResult<String> {
-        self.of_report(py, move |report, _| report.plots()[plot].figure.render().svg)
-    }
-
-    fn png(&self, py: Python<'_>, plot: usize) -> PyResult<Vec<u8>> {
-        self.of_report(py, move |report, _| report.plots()[plot].figure.render().png())
+    /// With `bounds`, it draws those of these names and no others.
+    fn figure(
+        &self,
+        py: Python<'_>,
+        name: String,
+        bounds: Option<Vec<String>>,
+    ) -> PyResult<Figure> {
+        self.make(py, move |own, control| {
+            let report = own.report(control)?;
+            let figure = |report: &Report| Ok(Figure(report.plot(&name)?.figure.clone().into()));
+            let Some(bounds) = bounds else { return figure(report) };
+            let findings = report.findings.clone();
+            figure(
+                &control.install(|| Report::of(&own.analysis, findings, Some(&bounds), control))?,
+            )
+        })
     }
 
     fn html(&self, py: Python<'_>) -> PyResult<String> {

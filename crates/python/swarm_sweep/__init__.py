@@ -4,9 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ._native import VERSION
+from ._plot import Plot
 from ._replay import export, replay
-from ._results import Plot, Results
-from ._run import estimate, load, run, tune
+from ._results import Results
+from ._run import estimate, load, plot, run, tune
 from ._theory import Theory, theory
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ __all__ = [
     "export",
     "load",
     "minimize",
+    "plot",
     "replay",
     "run",
     "theory",

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import _native
+from ._plot import Plot
 from ._record import Answer
-from ._results import Plot, frame_of
+from ._results import frame_of
 from ._run import thread_count
 from ._workers import Map, Workers
 
@@ -42,7 +43,7 @@ def replay(
         made = _native.replay(folder, functions, _index("cell", cell), _index("run", run))
     answer = Answer(made["json"], made["text"])
     answer["trace"] = frame_of(made["trace"])
-    answer["picture"] = Plot(f"cell-{cell}-run-{run}", lambda: made["svg"], lambda: made["png"])
+    answer["picture"] = Plot(f"cell-{cell}-run-{run}", lambda _: made["figure"])
     return answer
 
 

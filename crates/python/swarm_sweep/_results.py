@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import html
 import io
-import os
-from collections.abc import Callable
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import _native
+from ._plot import Plot, Plots, as_html
 from ._record import Answer
 
 if TYPE_CHECKING:
@@ -27,50 +26,6 @@ _LABELS = (
     "standing",
     "beside_winner",
 )
-
-
-class Plot:
-    """A figure. It shows itself in a notebook."""
-
-    def __init__(self, name: str, svg: Callable[[], str], png: Callable[[], bytes]) -> None:
-        self.name = name
-        self._draw_svg = svg
-        self._draw_png = png
-
-    @cached_property
-    def svg(self) -> str:
-        return self._draw_svg()
-
-    @cached_property
-    def png(self) -> bytes:
-        return self._draw_png()
-
-    def __getstate__(self) -> dict[str, Any]:
-        """The pictures, and not the results that they are drawn from."""
-        return {"name": self.name, "svg": self.svg, "png": self.png}
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write an .svg or a .png file."""
-        suffix = Path(path).suffix.lower()
-        if suffix not in (".svg", ".png"):
-            raise ValueError(f"cannot save {os.fspath(path)}; end the name in .svg or .png")
-        Path(path).write_bytes(self.png if suffix == ".png" else self.svg.encode())
-
-    def __repr__(self) -> str:
-        return f"<Plot {self.name}>"
-
-    def _repr_svg_(self) -> str:
-        return self.svg
-
-    def _repr_png_(self) -> bytes:
-        return self.png
-
-
-class Plots(dict[str, Plot]):
-    """Figures by name. In a notebook it shows them all."""
-
-    def _repr_html_(self) -> str:
-        return "".join(map(_figure, self.values()))
 
 
 class Results:
@@ -103,8 +58,7 @@ class Results:
         """The figures, by the names that they have in `plots/`."""
         native = self._native
         return Plots(
-            (name, Plot(name, partial(native.svg, index), partial(native.png, index)))
-            for index, name in enumerate(native.plot_names())
+            (name, Plot(name, partial(native.figure, name))) for name in native.plot_names()
         )
 
     @cached_property
@@ -148,12 +102,8 @@ class Results:
         return self.summary
 
     def _repr_html_(self) -> str:
-        figures = map(_figure, islice(self.plots.values(), _PLOTS_WITH_SUMMARY))
+        figures = map(as_html, islice(self.plots.values(), _PLOTS_WITH_SUMMARY))
         return f"<pre>{html.escape(self.summary)}</pre>{''.join(figures)}"
-
-
-def _figure(plot: Plot) -> str:
-    return f"<figure>{plot.svg}<figcaption>{html.escape(plot.name)}</figcaption></figure>"
 
 
 def frame_of(csv: bytes) -> pd.DataFrame:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 
 from . import _native
 from ._draft import Changes, Experiment, draft_of
+from ._plot import Plot
 from ._record import Answer
 from ._results import Results
 from ._workers import Map, Workers
@@ -97,6 +99,14 @@ def load(dir: str | os.PathLike[str], threads: int | None = None) -> Results:
     """Open a results folder, finished or not. Nothing is written."""
     folder = Path(dir).expanduser()
     return Results(_native.load(folder, thread_count(threads)), folder)
+
+
+def plot(
+    dir: str | os.PathLike[str], figure: str, out: str | os.PathLike[str], **options: Any
+) -> None:
+    """Draw one figure of a folder into a file, as `sweep plot` does. See `Plot.save`."""
+    results = _native.load(Path(dir).expanduser(), None)
+    Plot(figure, partial(results.figure, figure)).save(out, **options)
 
 
 def thread_count(threads: object) -> int | None:

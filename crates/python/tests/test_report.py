@@ -140,3 +140,112 @@ def test_the_contents_lead_to_every_section(report):
     for link in links.all():
         heading = page.locator(f"{link.get_attribute('href')} + h2")
         assert heading.inner_text() == link.inner_text()
+
+
+GRID = {"name": "pso", "omega": [0.3, 0.6, 0.9], "phi": [0.5, 1.5, 2.5, 3.5]}
+RIVALS = {"algorithm": ["pso", "bat", "de"], "landscape": [SPHERE, {"name": "griewank", "dims": 2}]}
+
+
+def test_a_figure_is_saved_from_the_page(report):
+    page, _ = report({"algorithm": GRID, "landscape": SPHERE})
+    figure = page.locator("figure[data-name=sphere-success]")
+    saved = {}
+    for format in ["svg", "png"]:
+        with page.expect_download() as download:
+            figure.get_by_role("button", name=f"Save {format.upper()}").click()
+        assert download.value.suggested_filename == f"sphere-success.{format}"
+        saved[format] = Path(download.value.path()).read_bytes()
+    original = ElementTree.canonicalize(from_file="out/plots/sphere-success.svg")
+    assert ElementTree.canonicalize(saved["svg"].decode()) == original
+    width = int(ElementTree.fromstring(original).get("width"))
+    assert int.from_bytes(saved["png"][16:20], "big") == 3 * width and len(saved["png"]) > 20_000
+
+
+def test_the_keyboard_reaches_every_cell(report):
+    page, cells = report({"algorithm": GRID, "landscape": SPHERE})
+    page.locator("figure[data-name=sphere-success] .scroll").focus()
+
+    def press(key):
+        page.keyboard.press(key)
+        return page.locator("#tooltip").inner_text()
+
+    seen = [int(press("ArrowRight").split()[1]) for _ in range(len(cells))]
+    assert sorted(seen) == list(cells.cell)
+    assert "omega = 0.9, phi = 1.5" in press("ArrowUp")
+    press("Escape")
+    assert page.locator("#tooltip").is_hidden()
+
+
+def test_the_map_of_real_swarms_pools_its_cells(report):
+    page, cells = report({"algorithm": GRID, "landscape": [SPHERE, {"name": "rastrigin"}]})
+    page.locator("figure[data-name=swarms] .scroll").focus()
+    for _ in range(12):
+        page.keyboard.press("ArrowRight")
+        text = page.locator("#tooltip").inner_text()
+        omega, phi = map(float, re.match(r"omega = (.+), phi = (.+)", text).groups())
+        own = cells[(cells.omega == omega) & (cells.phi == phi)]
+        assert f"success {own.success_rate.mean():.1%}" in text
+        assert "order-2 radius" in text
+
+
+@pytest.mark.parametrize("experiment", [RIVALS, {"algorithm": GRID, "landscape": SPHERE}])
+def test_a_phone_hides_nothing(report, experiment):
+    page, _ = report(experiment)
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.wait_for_selector(".stacked")
+    hidden = """[...document.querySelectorAll("td")].filter(
+        cell => cell.getBoundingClientRect().right > innerWidth).length"""
+    assert page.evaluate(hidden) == 0
+    scales = """[...document.querySelectorAll("figure svg")].map(svg => svg.getScreenCTM().a)"""
+    assert 11 * min(page.evaluate(scales)) >= 8
+    silent = """[...document.querySelectorAll(".scroll:not(.cut)")].filter(
+        box => box.scrollWidth > box.clientWidth + 1).length"""
+    assert page.evaluate(silent) == 0 and page.locator("figure .cut").count() > 0
+
+
+def test_a_zoomed_tooltip_stays_on_the_screen(report):
+    page, _ = report({"algorithm": GRID, "landscape": SPHERE})
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.locator("figure[data-name=sphere-success] .scroll").focus()
+    zoom = {"pageScaleFactor": 3}
+    page.context.new_cdp_session(page).send("Emulation.setPageScaleFactor", zoom)
+    room = """() => {
+        const box = tooltip.getBoundingClientRect(), view = visualViewport;
+        return [view.scale, box.left - view.offsetLeft, box.top - view.offsetTop,
+            view.offsetLeft + view.width - box.right, view.offsetTop + view.height - box.bottom];
+    }"""
+    for _ in range(12):
+        page.keyboard.press("ArrowRight")
+        scale, *margins = page.evaluate(room)
+        assert scale == 3 and min(margins) > -1 and page.locator("#tooltip").is_visible()
+
+
+def section(page, heading):
+    return page.inner_text("main").rpartition(f"\n{heading}\n")[2]
+
+
+def test_the_page_says_what_to_use_and_explains_its_terms(report):
+    grid = {"name": "pso", "omega": [0.6, 1.1], "phi": [1.5, 4.5], "v_max": 0.5}
+    page, _ = report({"algorithm": grid, "landscape": [SPHERE, {**SPHERE, "label": "again"}]})
+    advice = section(page, "In practice")
+    assert "omega = 0.6, phi = 1.5 has the best mean rank" in advice and "24 of 24 runs" in advice
+    terms = section(page, "Terms")
+    assert "almost_sure is the region" in terms and "A radius" in terms and "Holm" not in terms
+    assert "`" not in page.inner_text("main") and page.locator("code", has_text="v_max").count()
+    assert "c1 = c2 = phi" in section(page, "Protocol")
+
+
+def test_the_protocol_is_fit_for_a_paper(report):
+    page, _ = report({**RIVALS, "algorithm": [{"name": "pso", "v_max": 0.5}, "bat"]})
+    protocol = section(page, "Protocol").partition("experiment.toml")[0]
+    assert all(test in protocol for test in ["Mann–Whitney", "Holm", "A₁₂"])
+    assert not re.search(r"pso: pso|--\w|sweep [a-z]", protocol)
+    assert "bounds" not in page.inner_text("main")
+
+
+def test_the_page_shows_no_folder_of_its_author(report):
+    rows = [f"{k},{k % 7},{k // 20}" for k in range(40)]
+    Path("table.csv").write_text("\n".join(["a,b,class", *rows]))
+    dataset = {"path": str(Path("table.csv").absolute()), "nested": 0}
+    page, _ = report({"runs": 1, "iterations": 2, "algorithm": "bat", "dataset": dataset})
+    assert "table.csv" in page.content() and str(Path.cwd()) not in page.content()

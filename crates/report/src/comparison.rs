@@ -195,10 +195,10 @@ fn pairs(analysis: &Analysis, contest: &Contest) -> Vec<Row> {
         row![
             "A" => label(pair.sides[0]),
             "B" => label(pair.sides[1]),
-            "chance that A is better (A₁₂)" => Field::Share(pair.test.a12),
-            "p" => pair.test.p,
-            "p (Holm)" => pair.p_holm,
             "better" => pair.decided().map_or("cannot tell", |[better, _]| label(better)),
+            "p (Holm)" => pair.p_holm,
+            "p (uncorrected)" => pair.test.p,
+            "chance that A is better (A₁₂)" => Field::Share(pair.test.a12),
         ]
     });
     rows.collect()

@@ -29,14 +29,17 @@ pub struct Document {
     pub summary: Vec<Block>,
     pub body: Vec<Block>,
     pub plots: Vec<Plot>,
+    /// Tooltips of what is not a cell. Their ids follow the cells'.
+    pub notes: Vec<String>,
     names: HashSet<String>,
 }
 
 impl Document {
-    /// Takes plots in under names of their own, and gives the block that shows them.
+    /// Takes plots in under names of their own, and gives the block that shows them. Blank ones
+    /// are left out.
     pub fn show(&mut self, plots: impl IntoIterator<Item = Plot>) -> Block {
         let first = self.plots.len();
-        for plot in plots {
+        for plot in plots.into_iter().filter(|plot| !plot.figure.is_blank()) {
             let mut name = plot.name.clone();
             for copy in 2.. {
                 if !self.names.contains(&name) {

@@ -2,7 +2,8 @@
 
 use analysis::Analysis;
 use analysis::evidence::{Errors, Evidence};
-use engine::text::{count, percent};
+use engine::text::{count, number, percent};
+use itertools::Itertools;
 
 use crate::document::{Block, Document};
 use crate::plot::{Overlays, evidence as figures};
@@ -36,7 +37,12 @@ pub fn add(
                 format!("{title}: {prefix}")
             })
         };
-        let mut map = |design| document.show(figures::map(design, evidence, prefix, overlays));
+        let first_note = (analysis.cells.len() + document.notes.len()) as u32;
+        if evidence.axes.len() == 2 {
+            document.notes.extend((0..evidence.sites.len()).map(|at| note(evidence, at)));
+        }
+        let mut map =
+            |design| document.show(figures::map(design, evidence, prefix, first_note, overlays));
         let blocks = if evidence.axes.len() == 1 {
             let lines = document.show([figures::lines(analysis, evidence, prefix, overlays)]);
             vec![
@@ -48,13 +54,13 @@ pub fn add(
         } else if evidence.of_luo().next().is_some() {
             vec![
                 heading("Three levels of evidence"),
-                map(figures::three_levels(evidence)),
+                map(figures::three_levels(analysis, evidence)),
                 Block::Text(SLIP.into()),
                 Block::Code(CUBICS.into()),
                 Block::Text(on_the_model(evidence)),
                 map(figures::luo_model()),
                 Block::Text(format!("{UPPER_LIMIT} {}", on_the_member(evidence))),
-                map(figures::growth(evidence)),
+                map(figures::growth(analysis, evidence)),
                 Block::Text(SWARMS.into()),
                 map(figures::swarms(analysis, evidence)),
             ]
@@ -62,15 +68,42 @@ pub fn add(
             vec![
                 heading("Theory and real swarms"),
                 Block::Text(RATES.into()),
-                map(figures::two_levels(evidence)),
+                map(figures::two_levels(analysis, evidence)),
                 Block::Text(on_the_member(evidence)),
-                map(figures::growth(evidence)),
+                map(figures::growth(analysis, evidence)),
                 Block::Text(SWARMS.into()),
                 map(figures::swarms(analysis, evidence)),
             ]
         };
         document.body.extend(blocks);
     }
+}
+
+/// The tooltip of a site on a map.
+fn note(evidence: &Evidence, at: usize) -> String {
+    let site = &evidence.sites[at];
+    let columns = evidence.axes[0].values.len();
+    let place = evidence.axes.iter().zip([at % columns, at / columns]);
+    let place =
+        place.map(|(axis, at)| format!("{} = {}", axis.parameter.key, number(axis.values[at])));
+    let line = |subject: &str, figures: &[(&str, f64)], show: fn(f64) -> String| {
+        let known = figures.iter().filter(|(_, value)| !value.is_nan());
+        let known = known.map(|&(name, value)| format!("{name} {}", show(value))).join(", ");
+        if known.is_empty() { known } else { format!("\n{subject}: {known}") }
+    };
+    let pool = site.swarms.pool;
+    let rates = [("success", pool.success_rate()), ("diverged", pool.diverged_rate())];
+    let growth = [
+        ("order-1 radius", site.radii.order1.value),
+        ("order-2 radius", site.radii.order2.value),
+        ("exponent", site.exponent.value),
+    ];
+    format!(
+        "{}{}{}",
+        place.format(", "),
+        line("swarms", &rates, percent),
+        line("frozen member", &growth, number)
+    )
 }
 
 /// Empty if nothing could be measured.

@@ -3,7 +3,7 @@
 use analysis::Analysis;
 use analysis::rows::{Field, Row};
 use chart::Drawing;
-use html_escape::encode_text;
+use html_escape::{encode_double_quoted_attribute, encode_text};
 use itertools::Itertools;
 
 use crate::Plot;
@@ -46,9 +46,9 @@ pub fn page(document: &Document, analysis: &Analysis, drawings: &[Drawing]) -> S
         write(&mut page, block, document, drawings);
     }
     page += "</main>\n<div id=\"mark\" hidden></div>\n";
-    page += "<div id=\"tooltip\" role=\"tooltip\" hidden></div>\n";
+    page += "<div id=\"tooltip\" role=\"status\" hidden></div>\n";
     if drawings.iter().any(|drawing| !drawing.hotspots.is_empty()) {
-        write_data(&mut page, "id=\"cells\"", tooltips::data(analysis));
+        write_data(&mut page, "id=\"cells\"", tooltips::data(analysis, &document.notes));
     }
     page + "<script>\n" + SCRIPT + "</script>\n</body>\n</html>\n"
 }
@@ -56,12 +56,12 @@ pub fn page(document: &Document, analysis: &Analysis, drawings: &[Drawing]) -> S
 fn write(page: &mut String, block: &Block, document: &Document, drawings: &[Drawing]) {
     let html = match block {
         Block::Heading(text) => format!("<h2>{}</h2>", encode_text(text)),
-        Block::Text(text) => format!("<p>{}</p>", encode_text(text)),
-        Block::Caution(text) => format!("<p class=\"caution\">{}</p>", encode_text(text)),
+        Block::Text(text) => format!("<p>{}</p>", prose(text)),
+        Block::Caution(text) => format!("<p class=\"caution\">{}</p>", prose(text)),
         Block::Code(text) => format!("<pre>{}</pre>", encode_text(text)),
         Block::List(items) => format!(
             "<ul>{}</ul>",
-            items.iter().map(|item| format!("<li>{}</li>", encode_text(item))).join("\n")
+            items.iter().map(|item| format!("<li>{}</li>", prose(item))).join("\n")
         ),
         Block::Table(rows) => table(rows),
         Block::Plots(plots) => {
@@ -81,13 +81,34 @@ fn write(page: &mut String, block: &Block, document: &Document, drawings: &[Draw
     page.push('\n');
 }
 
+/// Sets what stands between backticks as code.
+fn prose(text: &str) -> String {
+    let text = encode_text(text);
+    if !text.matches('`').count().is_multiple_of(2) {
+        return text.into();
+    }
+    let part = |(at, part): (usize, &str)| match at % 2 {
+        0 => part.to_owned(),
+        _ => format!("<code>{part}</code>"),
+    };
+    text.split('`').enumerate().map(part).collect()
+}
+
 fn write_figure(page: &mut String, plot: &Plot, drawing: &Drawing) {
-    *page += if plot.figure.panels.len() > 1 { "<figure class=\"wide\">" } else { "<figure>" };
-    *page += &drawing.svg;
+    let class = if plot.figure.panels.len() > 1 { " class=\"wide\"" } else { "" };
+    let name = encode_double_quoted_attribute(&plot.name);
+    *page += &format!(
+        "<figure{class} data-name=\"{name}\" style=\"--width: {}px\">\
+         <div class=\"scroll\" tabindex=\"0\" role=\"group\" aria-label=\"{name}\">{}</div>",
+        drawing.size[0], drawing.svg
+    );
     if !drawing.hotspots.is_empty() {
         write_data(page, "class=\"hotspots\"", &drawing.hotspots);
     }
-    *page += &format!("<figcaption>plots/{}.svg</figcaption></figure>\n", encode_text(&plot.name));
+    *page += &format!(
+        "<figcaption>plots/{name}.svg <button data-format=\"svg\">Save SVG</button> \
+         <button data-format=\"png\">Save PNG</button></figcaption></figure>\n"
+    );
 }
 
 fn table(rows: &[Row]) -> String {
@@ -109,7 +130,7 @@ fn table(rows: &[Row]) -> String {
         )
     };
     format!(
-        "<div class=\"table\"><table><thead><tr>{head}</tr></thead>\n<tbody>{}</tbody></table></div>",
+        "<div class=\"table scroll\"><table><thead><tr>{head}</tr></thead>\n<tbody>{}</tbody></table></div>",
         rows.iter().map(line).join("\n")
     )
 }

@@ -10,11 +10,13 @@ mod document;
 mod ecdf;
 mod evidence;
 pub mod forecast;
+mod glossary;
 mod html;
 mod landscapes;
 mod latex;
 mod maps;
 pub mod plot;
+mod practice;
 mod presentation;
 mod protocol;
 mod published;
@@ -32,11 +34,12 @@ use analysis::tuning::Tuning;
 use analysis::{Analysis, Findings, Table};
 use engine::experiment::Adaptive;
 use engine::store::{Folder, PLOTS, REPORT, write_file, write_with};
-use engine::{Control, Result};
+use engine::text::{list, suggestion};
+use engine::{Control, Error, Result};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-pub use chart::{Drawing, FONT_LICENCE};
+pub use chart::{Drawing, FONT_LICENCE, Figure};
 
 use self::document::{Block, Document};
 use self::plot::{Overlays, Plot, sheet};
@@ -68,14 +71,25 @@ impl Report {
 
     /// Call it inside [`Control::install`], as it computes in parallel.
     pub fn full(analysis: &Analysis, control: &Control) -> Result<Self> {
-        let findings = Findings::of(analysis, control)?;
+        Self::of(analysis, Findings::of(analysis, control)?, None, control)
+    }
+
+    /// With `bounds`, the figures draw the bounds of these names and no others.
+    pub fn of(
+        analysis: &Analysis,
+        findings: Findings,
+        bounds: Option<&[String]>,
+        control: &Control,
+    ) -> Result<Self> {
+        let bounds = bounds.map(|names| known_bounds(names, &findings)).transpose()?;
         if analysis.plan.experiment.adaptive == Adaptive::Best {
             return Ok(Self::of_race(analysis, findings));
         }
         let presentation = presentation::of(analysis);
-        let mut overlays = Overlays::default();
+        let mut overlays = Overlays::of(bounds.as_deref());
         let mut document = Document::default();
         status::add(&mut document, analysis);
+        practice::add(&mut document, analysis);
         bounds::add_verdicts(&mut document, analysis, &findings);
         rules::add_cautions(&mut document, analysis, &findings);
         if let Some(ecdf) = &findings.ecdf {
@@ -97,7 +111,8 @@ impl Report {
         rules::add_table(&mut document, &findings.rules);
         maps::add_problems(&mut document, analysis);
         presentation.add_appendix(&mut document, analysis);
-        protocol::add(&mut document, analysis);
+        protocol::add(&mut document, analysis, &findings);
+        glossary::add(&mut document);
         Ok(Self { document, findings })
     }
 
@@ -107,7 +122,8 @@ impl Report {
         findings.tuning.iter().for_each(|own| tuning::add_answer(&mut document, analysis, own));
         status::add(&mut document, analysis);
         findings.tuning.iter().for_each(|own| tuning::add_details(&mut document, analysis, own));
-        protocol::add(&mut document, analysis);
+        protocol::add(&mut document, analysis, &findings);
+        glossary::add(&mut document);
         Self { document, findings }
     }
 
@@ -126,6 +142,20 @@ impl Report {
 
     pub fn plots(&self) -> &[Plot] {
         &self.document.plots
+    }
+
+    /// By its name in `plots/`, with or without that folder and an ending.
+    pub fn plot(&self, name: &str) -> Result<&Plot> {
+        let file = name.rsplit(['/', '\\']).next().unwrap_or(name).to_lowercase();
+        let stem = [".svg", ".png"].iter().find_map(|end| file.strip_suffix(end)).unwrap_or(&file);
+        self.plots().iter().find(|plot| plot.name.eq_ignore_ascii_case(stem)).ok_or_else(|| {
+            let names = self.plots().iter().map(|plot| plot.name.as_str());
+            let fix = match self.plots() {
+                [] => "these results have none".into(),
+                _ => suggestion(stem, names),
+            };
+            Error::input(format!("there is no figure {name}; {fix}"))
+        })
     }
 
     /// The CSV files beside `cells.csv`.
@@ -176,4 +206,19 @@ impl Report {
             write_file(&folder.path().join(REPORT), self.html(analysis, &drawings))
         })
     }
+}
+
+/// The names as the bounds spell them. "none" stands for no bound.
+fn known_bounds(names: &[String], findings: &Findings) -> Result<Vec<String>> {
+    let regions = findings.variants.iter().flat_map(|variant| &variant.regions);
+    let known = regions.map(|region| region.name.as_str()).unique().collect_vec();
+    let spelt = |name: &str| match known.iter().find(|own| own.eq_ignore_ascii_case(name)) {
+        Some(&own) => Some(Ok(own.to_owned())),
+        None if name.eq_ignore_ascii_case("none") => None,
+        None => {
+            let choices = list(known.iter().chain(&["none"]), "or");
+            Some(Err(Error::input(format!("there is no bound {name} here; give {choices}"))))
+        }
+    };
+    names.iter().filter_map(|name| spelt(name.trim())).collect()
 }

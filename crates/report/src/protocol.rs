@@ -1,8 +1,10 @@
 //! The exact protocol, in words fit for a methods section.
 
-use analysis::Analysis;
+use analysis::statistics::ALPHA;
+use analysis::{Analysis, Findings};
 use engine::experiment::{
-    Adaptive, AlgorithmEntry, Budget, DatasetEntry, Function, LandscapeEntry, ProblemEntry, Values,
+    Adaptive, AlgorithmEntry, Budget, Data, DatasetEntry, Experiment, Function, LandscapeEntry,
+    ProblemEntry, Values,
 };
 use engine::plan::DatasetFacts;
 use engine::text::{count, list};
@@ -12,7 +14,7 @@ use swarm_core::Value;
 use crate::document::{Block, Document};
 use crate::presentation;
 
-pub fn add(document: &mut Document, analysis: &Analysis) {
+pub fn add(document: &mut Document, analysis: &Analysis, findings: &Findings) {
     let experiment = &analysis.plan.experiment;
     let landscapes = experiment.problems.iter().filter_map(ProblemEntry::landscape).collect_vec();
     let datasets =
@@ -26,17 +28,62 @@ pub fn add(document: &mut Document, analysis: &Analysis) {
         .chunk_by(|a, b| are_of_one_suite(a, b))
         .map(|entries| landscape(entries, experiment.run_numbers()))
         .chain(datasets);
-    let text = vec![Block::Code(experiment.to_toml())];
+    let text = vec![Block::Code(without_folders(experiment.clone()).to_toml())];
     document.body.extend([
         Block::Heading("Protocol".into()),
         Block::Text(overall(analysis)),
         Block::List(experiment.algorithms.iter().map(algorithm).chain(problems).collect()),
         Block::Text(presentation::of(analysis).method(experiment)),
     ]);
+    document.body.extend(tests(findings));
     document.body.extend(rules(&experiment.algorithms));
     document
         .body
         .extend([Block::Folded("experiment.toml, which gives these results again".into(), text)]);
+}
+
+/// A page is for others to read, who have no use for its author's folders.
+fn without_folders(mut experiment: Experiment) -> Experiment {
+    for problem in &mut experiment.problems {
+        if let ProblemEntry::Dataset(DatasetEntry { data: Data::Files(paths), .. }) = problem {
+            paths.iter_mut().for_each(|path| *path = path.file_name().unwrap_or_default().into());
+        }
+    }
+    experiment
+}
+
+/// The statistical tests behind the page's answers, if it gives any.
+fn tests(findings: &Findings) -> Option<Block> {
+    let mut sentences = Vec::new();
+    if findings.verdicts.iter().any(|verdict| verdict.has_sides) {
+        sentences.push(
+            "A cell counts against a bound if the 95% Wilson interval of its rate, with \
+             Bonferroni's correction for the number of cells, lies wholly beyond one half. Bounds \
+             are ranked by Matthews' correlation with not diverging."
+                .into(),
+        );
+    }
+    if let Some(comparison) = &findings.comparison {
+        sentences.push(format!(
+            "Algorithms were compared on each problem by two-sided Mann–Whitney tests at the level \
+             {ALPHA}, with Holm's correction over that problem's pairs, and Vargha and Delaney's \
+             A₁₂ as the effect size."
+        ));
+        if comparison.ranks_differ().is_some() {
+            sentences
+                .push("Their ranks over the problems were compared by Friedman's test.".into());
+        }
+        if comparison.differences.is_some() {
+            sentences.push("Nemenyi's critical difference tells two mean ranks apart.".into());
+        }
+    }
+    if findings.tuning.is_some() {
+        sentences.push(format!(
+            "Where there are defaults, the winner was compared with them by two-sided Mann–Whitney \
+             tests at the level {ALPHA}, with Holm's correction over the problems."
+        ));
+    }
+    (!sentences.is_empty()).then(|| Block::Text(sentences.join(" ")))
 }
 
 const RULES: &str = "A rule is applied to each coordinate of each member, from the swarm as it was \
@@ -99,6 +146,7 @@ fn schedule(analysis: &Analysis) -> String {
     let cells = count(analysis.plan.cell_count(), "cell");
     let runs = count(analysis.plan.experiment.runs, "run");
     match analysis.plan.experiment.adaptive {
+        Adaptive::None if analysis.plan.cell_count() == 1 => format!("The one cell had {runs}."),
         Adaptive::None => format!("Each of {cells} had {runs}."),
         Adaptive::Map { precision } => format!(
             "Each of {cells} had up to {runs}, added in rounds until the 95% Wilson intervals of its \
@@ -133,12 +181,12 @@ fn algorithm(entry: &AlgorithmEntry) -> String {
     let draws = entry.samples.map(|samples| count(samples, "joint draw"));
     let is_heeded = |key: &str| entry.algorithm.parameter(key).is_some_and(|own| entry.heeds(own));
     let heeded = entry.parameters.iter().filter(|(key, values)| values.varies() || is_heeded(key));
-    let parameters = heeded.map(parameter).chain(draws);
-    format!(
-        "{}: {}.",
-        entry.label,
-        [entry.algorithm.name.clone()].into_iter().chain(parameters).join("; ")
-    )
+    let aliases = heeded.clone().filter_map(|(key, _)| entry.algorithm.alias(key));
+    let aliases =
+        aliases.map(|alias| format!("{} = {}", alias.sets.join(" = "), alias.parameter.key));
+    let name = (entry.label != entry.algorithm.name).then(|| entry.algorithm.name.clone());
+    let parts = name.into_iter().chain(heeded.map(parameter)).chain(aliases).chain(draws);
+    format!("{}: {}.", entry.label, parts.format("; "))
 }
 
 /// Such as "1–5 and 101–110".

@@ -2,7 +2,7 @@
 
 use analysis::row;
 use analysis::rows::Row;
-use chart::{Drawing, Figure};
+use chart::Figure;
 use engine::plan::Cell;
 use engine::replay::Trace;
 use engine::store::Run;
@@ -39,9 +39,9 @@ impl Account<'_> {
         )
     }
 
-    pub fn drawing(&self) -> Drawing {
+    pub fn figure(&self) -> Figure {
         let figure = plot::replay::figure(self.title(), self.trace, self.cell.problem.goal);
-        Figure { subtitle: self.ending(), ..figure }.render()
+        Figure { subtitle: self.ending(), ..figure }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row> {

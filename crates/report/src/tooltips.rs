@@ -11,7 +11,7 @@ use crate::presentation::{self, Tooltip};
 
 /// For `page.js`. Settings and outcomes recur from cell to cell, so each is stored once.
 #[derive(Serialize)]
-pub struct Cells {
+pub struct Cells<'a> {
     /// For each algorithm entry.
     settings: Vec<Vec<String>>,
     blocks: Vec<Value>,
@@ -19,9 +19,10 @@ pub struct Cells {
     /// For each cell: a position in `texts`, and its own figures.
     outcomes: Vec<usize>,
     figures: Vec<String>,
+    notes: &'a [String],
 }
 
-pub fn data(analysis: &Analysis) -> Cells {
+pub fn data<'a>(analysis: &Analysis, notes: &'a [String]) -> Cells<'a> {
     let plan = &analysis.plan;
     let settings = (0..plan.experiment.algorithms.len()).map(|algorithm| {
         let cells = plan.blocks_of(algorithm).first().map_or(0..0, |block| block.cells.clone());
@@ -50,5 +51,6 @@ pub fn data(analysis: &Analysis) -> Cells {
         texts,
         outcomes: all_outcomes,
         figures: all_figures,
+        notes,
     }
 }

@@ -26,7 +26,7 @@ pub enum Boundary {
 }
 
 impl Boundary {
-    pub(crate) const PARAMETER: Parameter = Parameter {
+    pub const PARAMETER: Parameter = Parameter {
         caveat: Some(
             "`boundary` breaks the bounds' assumption that particles move freely: a confined swarm \
              cannot diverge, however unstable it is.",

@@ -11,6 +11,8 @@ pub struct Plot<'a> {
     pub area: Rect,
     pub rulers: &'a [Ruler; 2],
     pub colours: &'a ColourMap,
+    /// Gains the label of each overlay that crosses the area.
+    pub overlays_in_view: &'a mut Vec<String>,
 }
 
 impl Plot<'_> {

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use super::area::Plot;
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect, ticks_on_the_left};
 use crate::notation::rounded;
+use crate::ruler::{X, Y};
 use crate::style::{MUTED, Marker, Pen};
-use crate::{Dots, Hotspots, Line, Overlay, Polyline};
+use crate::{Dots, Hotspots, Line, Overlay, Polyline, Vertical};
 
 impl Plot<'_> {
     pub(super) fn dots(&mut self, dots: &Dots) {
@@ -37,7 +38,8 @@ impl Plot<'_> {
             self.canvas.shade(&corners, pen.colour);
         }
         let paths: Vec<Polyline> = line.paths.iter().cloned().map(shaped).collect();
-        self.curves(&paths, pen);
+        let parts = self.visible_parts(&paths);
+        self.canvas.stroke(&parts, pen);
 
         let marker = Marker { fill: pen.colour, ..Marker::of_series(line.series) };
         if line.markers {
@@ -52,20 +54,32 @@ impl Plot<'_> {
     }
 
     pub(super) fn overlay(&mut self, overlay: &Overlay) {
-        let pen = Pen::of_overlay(overlay.style);
-        self.curves(&overlay.paths, pen);
-        let xs = overlay.verticals.iter().map(|&x| self.place([x, 1.0])[0]);
-        let lines = xs.map(|x| [[x, self.area.top], [x, self.area.bottom]]);
-        let parts: Vec<Polyline> = lines.flat_map(|line| self.area.clip_line(&line)).collect();
-        self.canvas.stroke(&parts, pen);
+        let mut parts = self.visible_parts(&overlay.paths);
+        if self.rulers[Y].flipped {
+            parts.iter_mut().for_each(|part| part.reverse());
+        }
+        for &Vertical { x, runs_up } in &overlay.verticals {
+            let Rect { top, bottom, .. } = self.area;
+            let ends = if runs_up { [bottom, top] } else { [top, bottom] };
+            parts.extend(self.area.clip_line(&ends.map(|y| [self.place([x, 1.0])[X], y])));
+        }
+        if parts.is_empty() {
+            return;
+        }
+        self.overlays_in_view.push(overlay.label.clone());
+        let ticked = parts.iter().filter(|_| !overlay.left_side.is_empty());
+        // Each style has its ticks elsewhere, so that those of two curves that agree both show.
+        let phase = 0.15 + 0.1 * (overlay.style % 8) as f64;
+        let ticks = ticked.flat_map(|part| ticks_on_the_left(part, phase));
+        let ticks: Vec<_> = ticks.filter(|tick| self.area.contains(tick[1])).collect();
+        self.canvas.stroke_ticked(&parts, &ticks, Pen::of_overlay(overlay.style));
     }
 
-    fn curves(&mut self, paths: &[Polyline], pen: Pen) {
+    fn visible_parts(&self, paths: &[Polyline]) -> Vec<Polyline> {
         let runs = paths.iter().flat_map(|path| path.split(|&point| !is_finite(point)));
         let placed =
             runs.map(|run| run.iter().map(|&point| self.place(point)).collect::<Polyline>());
-        let parts: Vec<Polyline> = placed.flat_map(|run| self.area.clip_line(&run)).collect();
-        self.canvas.stroke(&parts, pen);
+        placed.flat_map(|run| self.area.clip_line(&run)).collect()
     }
 
     fn markers(&mut self, points: &[Point], ids: &[u32], marker: impl Fn(usize) -> Marker) {

@@ -4,10 +4,10 @@ use analysis::bias::{BIASED_ABOVE, Bias};
 use analysis::comparison::Contest;
 use analysis::published::Match;
 use analysis::{Analysis, Criterion};
-use chart::{Axis, Boxes, Figure, Intervals, Layer, Overlay, Panel};
+use chart::{Axis, Boxes, Figure, Intervals, Layer, Overlay, Panel, Vertical};
 use itertools::Itertools;
 
-use super::{Plot, effort};
+use super::{Caption, Plot};
 
 const PANELS_A_FIGURE: usize = 6;
 
@@ -63,17 +63,17 @@ pub fn plots(analysis: &Analysis, criterion: Criterion, contests: &[Contest]) ->
         })
     };
     let contests = contests.iter();
-    let effort = effort(analysis);
+    let caption = Caption::of(analysis).text();
     let failures =
         if criterion == Criterion::EvaluationsToGoal { "; failures run off the axis" } else { "" };
-    let whiskers = format!("{effort}; quartiles and range{failures}");
+    let whiskers = format!("{caption}; quartiles and range{failures}");
     let mut plots = paged(
         &["comparison"],
         &format!("The {name} of each run"),
         &whiskers,
         &contests.clone().map(boxes).collect_vec(),
     );
-    let intervals = format!("{effort}; 95% bootstrap intervals; blank without a success");
+    let intervals = format!("{caption}; 95% bootstrap intervals; blank without a success");
     plots.extend(paged(
         &["comparison", "ert"],
         "Expected running time",
@@ -92,7 +92,7 @@ pub fn bias(analysis: &Analysis, bias: &Bias) -> Option<Plot> {
         ends.fold((1.0, BIASED_ABOVE), |(least, most), end| (end.min(least), end.max(most)));
     let limit = Overlay {
         label: "biased to the right".into(),
-        verticals: vec![BIASED_ABOVE],
+        verticals: vec![Vertical { x: BIASED_ABOVE, runs_up: true }],
         ..Overlay::default()
     };
     let panel = Panel {
@@ -101,7 +101,7 @@ pub fn bias(analysis: &Analysis, bias: &Bias) -> Option<Plot> {
         layers: vec![limit.into(), Intervals { estimates, ..Intervals::default() }.into()],
         ..Panel::default()
     };
-    let subtitle = format!("{}; geometric means, with 95% intervals", effort(analysis));
+    let subtitle = format!("{}; geometric means, with 95% intervals", Caption::of(analysis).text());
     let figure = Figure { subtitle, ..Figure::new("Centre bias", vec![panel]) };
     (bias.algorithms.len() > 1).then(|| Plot::new(&["bias"], figure))
 }

@@ -5,7 +5,7 @@ use chart::{Axis, Figure, Layer, Line, Panel};
 
 use itertools::Itertools;
 
-use super::{Plot, effort};
+use super::{Caption, Plot};
 
 /// A distribution is drawn with at most about this many steps.
 const MOST_STEPS: usize = 300;
@@ -31,12 +31,10 @@ impl Curves<'_> {
 
     fn plot(&self, analysis: &Analysis, problem: usize, line: impl Fn(usize) -> Line) -> Plot {
         let panel = self.panel(analysis, problem, line);
+        let caption = Caption::of(analysis).for_problem(analysis.plan.problems[problem].entry);
         let problem = &analysis.plan.problems[problem].title;
         let figure = Figure::new(format!("{} on {problem}", self.title), vec![panel]);
-        Plot::new(
-            &[problem, self.name],
-            Figure { subtitle: effort(analysis) + self.note, ..figure },
-        )
+        Plot::new(&[problem, self.name], Figure { subtitle: caption.text() + self.note, ..figure })
     }
 }
 
@@ -73,7 +71,7 @@ pub fn of_many(analysis: &Analysis, count: usize) -> Vec<Plot> {
     };
     let page = |panels: &[Panel]| {
         let figure = Figure::new("Convergence", panels.into());
-        Plot::new(&["curves"], Figure { subtitle: effort(analysis) + BAND, ..figure })
+        Plot::new(&["curves"], Figure { subtitle: Caption::of(analysis).text() + BAND, ..figure })
     };
     (0..count).map(panel).collect_vec().chunks(PANELS_A_FIGURE).map(page).collect()
 }

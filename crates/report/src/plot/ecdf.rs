@@ -7,7 +7,7 @@ use engine::text::count;
 use itertools::Itertools;
 use landscape::bbob::Group;
 
-use super::{Plot, effort};
+use super::{Caption, Plot};
 
 const BUDGET: Style = Style { colour: [0x99; 3], width: 1.0, dashed: false };
 const PANELS_A_FIGURE: usize = 6;
@@ -44,7 +44,8 @@ fn panel(sheet: &EcdfSheet, group: Option<Group>, algorithms: &[&String]) -> Opt
 }
 
 fn figure(title: String, panels: Vec<Panel>, analysis: &Analysis) -> Figure {
-    let subtitle = format!("{}; 51 targets a function; simulated restarts", effort(analysis));
+    let subtitle =
+        format!("{}; 51 targets a function; simulated restarts", Caption::of(analysis).text());
     Figure {
         subtitle,
         columns: if panels.len() == 4 { 2 } else { 0 },

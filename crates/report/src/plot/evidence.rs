@@ -6,7 +6,7 @@ use chart::{Axis, Cells, ColourScale, Figure, Layer, Line, Panel};
 use itertools::Itertools;
 use stability::Basis;
 
-use super::{Overlays, Plot, effort, scale_of};
+use super::{Caption, Overlays, Plot, scale_of};
 
 /// A panel's title, or a line's, and what it shows of a setting.
 type Reading = (&'static str, fn(&Site) -> f64);
@@ -47,13 +47,14 @@ fn in_doubt(evidence: &Evidence) -> &'static str {
     if any { "; no data where their runs cannot tell." } else { "." }
 }
 
-pub fn three_levels(evidence: &Evidence) -> Design {
+pub fn three_levels(analysis: &Analysis, evidence: &Evidence) -> Design {
     Design {
         name: "evidence",
         title: "Where is the swarm stable? Three levels of evidence",
         subtitle: format!(
-            "Left: Luo's continuous model. Middle: one discrete particle with frozen attractors. \
-             Right: real swarms, all landscapes pooled{}",
+            "Luo's continuous model, one discrete particle with frozen attractors, and real swarms: \
+             {}{}",
+            pooled(analysis, evidence),
             in_doubt(evidence)
         ),
         colour: yes_or_no(),
@@ -72,14 +73,13 @@ pub fn three_levels(evidence: &Evidence) -> Design {
     }
 }
 
-pub fn two_levels(evidence: &Evidence) -> Design {
+pub fn two_levels(analysis: &Analysis, evidence: &Evidence) -> Design {
     Design {
         name: "evidence",
         title: "Where is the swarm stable? Theory beside real swarms",
         subtitle: format!(
-            "{}. First, whether one member with frozen attractors converges. Then real swarms, all \
-             landscapes pooled{}",
-            evidence.label,
+            "Whether one member with frozen attractors converges, and real swarms: {}{}",
+            pooled(analysis, evidence),
             in_doubt(evidence)
         ),
         colour: yes_or_no(),
@@ -108,13 +108,19 @@ pub fn luo_model() -> Design {
     }
 }
 
-pub fn growth(evidence: &Evidence) -> Design {
+pub fn growth(analysis: &Analysis, evidence: &Evidence) -> Design {
     let exact: Reading = ("Exact (order-2 radius)", |site| site.radii.order2.value);
     let measured: Reading = ("Measured by resampling", |site| site.measured_radius.value);
     Design {
         name: "growth",
         title: "Mean-square growth of the frozen member",
-        subtitle: "Below 1 it converges in mean square.".into(),
+        subtitle: format!(
+            "Below 1 it converges in mean square. {}, {}",
+            evidence.subject,
+            Caption::of(analysis).for_algorithm(evidence.algorithm).settings()
+        )
+        .trim_end_matches([',', ' '])
+        .into(),
         colour: ColourScale::diverging("growth a step", 1.0).logarithmic(),
         readings: evidence
             .linear_sites()
@@ -139,7 +145,8 @@ pub fn swarms(analysis: &Analysis, evidence: &Evidence) -> Design {
 }
 
 fn pooled(analysis: &Analysis, evidence: &Evidence) -> String {
-    let mut subtitle = format!("{}, all landscapes pooled; {}", evidence.label, effort(analysis));
+    let caption = Caption::of(analysis).for_algorithm(evidence.algorithm).text();
+    let mut subtitle = format!("{}, all landscapes pooled; {caption}", evidence.subject);
     if evidence.sites.iter().any(|site| site.swarms.pool.unseen > 0) {
         subtitle += "; no data where runs were not watched after the goal";
     }
@@ -153,18 +160,20 @@ fn has_data(evidence: &Evidence, (_, read): &Reading) -> bool {
 fn edges(evidence: &Evidence, shows: fn(Basis) -> bool, overlays: &mut Overlays) -> Vec<Layer> {
     let coordinates = evidence.axes.iter().map(|axis| axis.values.clone()).collect();
     let edges = overlays.over(&evidence.plane, coordinates).into_iter();
-    edges.filter(|edge| shows(edge.basis)).map(Layer::from).collect()
+    edges.filter(|edge| overlays.are_chosen() || shows(edge.basis)).map(Layer::from).collect()
 }
 
 fn axis(evidence: &Evidence, side: usize) -> Axis {
     scale_of(evidence.axes[side].parameter.label, &evidence.axes[side].values)
 }
 
-/// For evidence on two axes. None if it has nothing to show.
+/// For evidence on two axes. None if it has nothing to show. Its sites' tooltips have the ids from
+/// `first_note` on.
 pub fn map(
     design: Design,
     evidence: &Evidence,
     prefix: &str,
+    first_note: u32,
     overlays: &mut Overlays,
 ) -> Option<Plot> {
     let edges = edges(evidence, design.shows, overlays);
@@ -173,6 +182,7 @@ pub fn map(
             xs: evidence.axes[0].values.clone(),
             ys: evidence.axes[1].values.clone(),
             values: evidence.sites.iter().map(read).collect(),
+            ids: (first_note..).take(evidence.sites.len()).map(Some).collect(),
             ..Cells::default()
         };
         let layers = [cells.into()].into_iter().chain(edges.iter().cloned()).collect();

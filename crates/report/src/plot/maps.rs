@@ -8,7 +8,7 @@ use itertools::Itertools;
 use swarm_core::{Fate, Outcome};
 
 use super::sheet::{Facet, Placed, Sheet, Sweep};
-use super::{Measure, Overlays, Plot, effort};
+use super::{Caption, Measure, Overlays, Plot};
 
 const PANELS_A_FIGURE: usize = 12;
 /// Of one sheet. `cells.csv` has the rest.
@@ -79,7 +79,11 @@ impl Maps<'_> {
         let mut cells = views.iter().flat_map(|view| &view.facet.cells);
         let negative = cells.any(|placed| measure.of(&self.analysis.cells[placed.cell]) < 0.0);
         let Sheet { axes, has_hidden_draws, .. } = views[0].sheet;
-        let mut notes = vec![effort(self.analysis)];
+        let mut caption = Caption::of(self.analysis).for_algorithm(self.sweep.algorithm);
+        if let Ok(problem) = views.iter().map(|view| view.sheet.problem).all_equal_value() {
+            caption = caption.for_problem(problem);
+        }
+        let mut notes = vec![caption.text()];
         if axes.len() == 1 && !axes[0].is_drawn() {
             notes.extend(measure.band().map(Into::into));
         }

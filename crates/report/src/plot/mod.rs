@@ -1,9 +1,11 @@
 //! Turns an analysis into figures. The crate `chart` draws them.
 
+mod caption;
 pub(crate) mod comparison;
 pub(crate) mod curves;
 pub(crate) mod ecdf;
 pub(crate) mod evidence;
+mod look;
 pub(crate) mod maps;
 mod measure;
 mod overlay;
@@ -14,11 +16,11 @@ pub(crate) mod selection;
 pub(crate) mod sheet;
 pub(crate) mod tuning;
 
-use analysis::Analysis;
 use chart::{Axis, Figure};
-use engine::experiment::Budget;
-use engine::text::{count, slug};
+use engine::text::slug;
 
+use self::caption::Caption;
+pub use self::look::{Format, Look};
 pub(crate) use self::measure::Measure;
 pub(crate) use self::overlay::Overlays;
 
@@ -40,18 +42,6 @@ impl Plot {
             figure,
         }
     }
-}
-
-/// The runs and the budget behind a figure.
-fn effort(analysis: &Analysis) -> String {
-    let experiment = &analysis.plan.experiment;
-    let budget = match experiment.budget {
-        Budget::Iterations(iterations) => count(iterations, "iteration"),
-        Budget::Evaluations(evaluations) => count(evaluations, "evaluation"),
-        Budget::EvaluationsPerDim(each) => count(each, "evaluation") + " a dimension",
-    };
-    let partial = if analysis.missing_runs() > 0 { "PARTIAL: " } else { "" };
-    format!("{partial}{} a cell, {budget}", crate::status::runs_a_cell(analysis))
 }
 
 /// An axis on which these values of a parameter lie along a scale.

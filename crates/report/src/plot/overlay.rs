@@ -2,7 +2,7 @@
 
 use analysis::plane::Plane;
 use analysis::statistics::sorted;
-use chart::{Layer, Overlay, contour};
+use chart::{Layer, Overlay, Vertical, contour};
 use itertools::Itertools;
 use rayon::prelude::*;
 use stability::{Basis, Region};
@@ -40,10 +40,34 @@ struct Known {
 /// Remembers the curves, since every map of a sweep shows the same ones.
 #[derive(Default)]
 pub struct Overlays {
+    /// The names of the bounds to draw, in place of each figure's usual ones.
+    chosen: Option<Vec<String>>,
     known: Vec<Known>,
 }
 
 impl Overlays {
+    pub fn of(chosen: Option<&[String]>) -> Self {
+        Self { chosen: chosen.map(Vec::from), known: Vec::new() }
+    }
+
+    pub fn are_chosen(&self) -> bool {
+        self.chosen.is_some()
+    }
+
+    /// Those to draw, by their positions in the model. One that is not usually drawn gets a style
+    /// that no other has.
+    fn regions(&self, plane: &Plane) -> Vec<(usize, Region)> {
+        let mut regions = plane.model.regions().into_iter().enumerate().collect_vec();
+        let Some(chosen) = &self.chosen else { return regions };
+        regions.retain(|(_, region)| chosen.contains(&region.name));
+        let taken = regions.iter().filter_map(|(_, region)| style(region)).collect_vec();
+        let mut free = (0..).filter(|style| !taken.contains(style));
+        for (_, region) in &mut regions {
+            region.drawn = region.drawn.or_else(|| free.next());
+        }
+        regions
+    }
+
     /// The edges around the cells that have these coordinates on each of one or two axes. A bound
     /// that has none there is left out.
     pub fn over(&mut self, plane: &Plane, coordinates: Vec<Vec<f64>>) -> Vec<Edge> {
@@ -53,7 +77,7 @@ impl Overlays {
             return known.edges.clone();
         }
         // Stated bounds come last, so that no edge hides one that agrees with it.
-        let regions = plane.model.regions().into_iter().enumerate();
+        let regions = self.regions(plane).into_iter();
         let drawn =
             regions.sorted_by_key(|(_, region)| (region.basis == Basis::Stated, region.drawn));
         let edges =
@@ -63,11 +87,15 @@ impl Overlays {
     }
 }
 
+fn style(region: &Region) -> Option<usize> {
+    match region.basis {
+        Basis::Stated => Some(STATED_STYLES[region.drawn? % STATED_STYLES.len()]),
+        _ => region.drawn,
+    }
+}
+
 fn edge(plane: &Plane, extents: &[Extent], at: usize, region: Region) -> Option<Edge> {
-    let style = match region.basis {
-        Basis::Stated => STATED_STYLES[region.drawn? % STATED_STYLES.len()],
-        _ => region.drawn?,
-    };
+    let style = style(&region)?;
     let steps = match (plane.matters(0) && plane.matters(1), region.is_simulated) {
         (true, true) => 48,
         (true, false) => 150,
@@ -84,11 +112,14 @@ fn edge(plane: &Plane, extents: &[Extent], at: usize, region: Region) -> Option<
         let points = paths.par_iter_mut().flatten();
         points.for_each(|point| *point = plane.crossing(at, side_through(*point, [&xs, &ys])));
     }
-    let mut overlay = Overlay { label: region.label, style, ..Overlay::default() };
+    let left_side = "the stable side".into();
+    let mut overlay = Overlay { label: region.label, style, left_side, ..Overlay::default() };
     if paths.is_empty() {
         return None;
     } else if extents.len() == 1 {
-        overlay.verticals = paths.iter().map(|path| path[0][0]).collect();
+        let vertical =
+            |path: &Vec<[f64; 2]>| Vertical { x: path[0][0], runs_up: path[0][1] < path[1][1] };
+        overlay.verticals = paths.iter().map(vertical).collect();
     } else {
         overlay.paths = paths;
     }

@@ -7,7 +7,7 @@ use chart::{Axis, Cells, ColourScale, Figure, Intervals, Layer, Line, Panel, Sty
 use engine::text::{count, number};
 use itertools::Itertools;
 
-use super::{Plot, effort};
+use super::{Caption, Plot};
 use crate::comparison::score_name;
 
 const BAR: Style = Style { colour: [0x1a; 3], width: 4.0, dashed: false };
@@ -139,7 +139,7 @@ pub fn on_each_problem(
     };
     let page = |panels: &[Panel]| {
         let figure = Figure {
-            subtitle: format!("{}{unsolved}", effort(analysis)),
+            subtitle: format!("{}{unsolved}", Caption::of(analysis).text()),
             colour: Some(
                 ColourScale::reversed("rank; 1 is the best")
                     .with_range(1.0, algorithms.len() as f64),

@@ -4,7 +4,7 @@ use analysis::{Analysis, Criterion};
 use chart::{Axis, Figure, Line, Panel};
 use itertools::Itertools;
 
-use super::{Measure, Plot, effort};
+use super::{Caption, Measure, Plot};
 
 const PANELS_A_FIGURE: usize = 12;
 const MOST_FIGURES: usize = 10;
@@ -23,7 +23,10 @@ pub fn plots(analysis: &Analysis) -> Vec<Plot> {
     let page = |panels: &[Panel]| {
         let figure =
             Figure::new(format!("{} against the dimensions", measure.words().title), panels.into());
-        Plot::new(&["dimensions"], Figure { subtitle: effort(analysis) + gaps, ..figure })
+        Plot::new(
+            &["dimensions"],
+            Figure { subtitle: Caption::of(analysis).text() + gaps, ..figure },
+        )
     };
     panels.chunks(PANELS_A_FIGURE).take(MOST_FIGURES).map(page).collect()
 }

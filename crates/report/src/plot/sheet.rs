@@ -126,6 +126,8 @@ pub struct Sheet {
 #[derive(Clone, Debug)]
 pub struct Sweep {
     pub label: String,
+    /// The first of the entries.
+    pub algorithm: usize,
     pub sheets: Vec<Sheet>,
 }
 
@@ -143,6 +145,7 @@ pub fn sweeps(plan: &Plan) -> Vec<Sweep> {
                 1 => first.label.clone(),
                 _ => format!("{} draws", first.algorithm.name),
             },
+            algorithm: group[0],
             sheets: problems.flat_map(|problem| sheets(plan, &group, problem)).collect(),
         }
     };

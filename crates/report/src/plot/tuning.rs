@@ -8,7 +8,7 @@ use engine::schedule::race::Standing;
 use itertools::Itertools;
 
 use super::sheet::Factor;
-use super::{Plot, effort};
+use super::{Caption, Plot};
 
 /// Beyond the settings that got furthest, the others are thinned to this many.
 const MOST_DOTS: usize = 3000;
@@ -62,8 +62,10 @@ pub fn plots(analysis: &Analysis, tuning: &Tuning) -> Vec<Plot> {
             Some(own.entrant.algorithm as f64)
         }));
     }
-    let figure =
-        |title: String, panels| Figure { subtitle: effort(analysis), ..Figure::new(title, panels) };
+    let figure = |title: String, panels| Figure {
+        subtitle: Caption::of(analysis).text(),
+        ..Figure::new(title, panels)
+    };
     let mut plots =
         vec![Plot::new(&["tuning"], figure("How each setting did in the race".into(), panels))];
 

@@ -2,6 +2,7 @@
 
 mod export;
 mod list;
+mod plot;
 mod reduced;
 mod replay;
 mod run;
@@ -49,6 +50,8 @@ enum Command {
     List,
     /// Write the tables, plots and report of a results folder, from its stored runs
     Report(run::Report),
+    /// Draw one figure of a results folder for a paper, as PDF, SVG or PNG
+    Plot(Box<plot::Plot>),
     /// Say what stability theory predicts for one setting of PSO or of a rule
     Theory(theory::Theory),
     /// Make one stored run again, and write its trace and a picture of it
@@ -102,6 +105,7 @@ impl Command {
             }
             Self::List => Ok(list::text()),
             Self::Report(command) => command.execute(),
+            Self::Plot(command) => command.execute(),
             Self::Theory(command) => command.execute(),
             Self::Replay(command) => command.execute(),
             Self::Select(command) => command.execute(),

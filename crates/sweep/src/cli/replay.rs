@@ -43,7 +43,7 @@ impl Replay {
         let folder = resolve(&self.out.unwrap_or_else(|| self.dir.join("replays")));
         let stem = folder.join(format!("cell-{}-run-{}", self.cell, self.run));
         let [table, svg, png] = ["csv", "svg", "png"].map(|ending| stem.with_extension(ending));
-        let drawing = account.drawing();
+        let drawing = account.figure().render();
         write_with(&table, |out| write_csv(out, account.rows()))?;
         write_file(&svg, &drawing.svg)?;
         write_file(&png, drawing.png())?;

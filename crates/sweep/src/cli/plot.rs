@@ -1,0 +1,126 @@
+//! `sweep plot`.
+
+use std::path::PathBuf;
+
+use analysis::{Analysis, Findings, Tally};
+use clap::Args;
+use engine::schedule::Schedule;
+use engine::store::{Folder, write_file};
+use itertools::Itertools;
+use report::Report;
+use report::plot::{Format, Look};
+
+use super::terminal::{Machine, catch_signals};
+use crate::{Control, Result};
+
+#[derive(Args)]
+pub struct Plot {
+    /// A results folder, finished or not
+    dir: PathBuf,
+    /// A name in its plots/, such as overview. Without one, the names are listed
+    #[arg(requires = "out")]
+    figure: Option<String>,
+    /// The file to write: .pdf, .svg or .png
+    #[arg(long, short, value_name = "FILE", requires = "figure")]
+    out: Option<PathBuf>,
+    /// Such as 85mm, 17.4cm or 3.3in; panels take more rows to fit [default: as in plots/]
+    #[arg(long, value_name = "LENGTH")]
+    width: Option<String>,
+    /// In points, of ticks and legends [default: 8]
+    #[arg(long, value_name = "POINTS", value_parser = points)]
+    font_size: Option<f64>,
+    /// The resolution of a PNG [default: 600 with --width or --font-size]
+    #[arg(long)]
+    dpi: Option<f64>,
+    /// The most panels in a row
+    #[arg(long, value_name = "N")]
+    columns: Option<usize>,
+    /// Draw these bounds and no others, such as luo,order2; or none
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    bounds: Option<Vec<String>>,
+    /// Replaces the title; "" removes it, as it does any text below
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// Replaces the line that states the settings
+    #[arg(long, value_name = "TEXT")]
+    subtitle: Option<String>,
+    /// Replaces the x axis's label
+    #[arg(long, value_name = "TEXT")]
+    x_label: Option<String>,
+    /// Replaces the y axis's label
+    #[arg(long, value_name = "TEXT")]
+    y_label: Option<String>,
+    /// Replaces the colour bar's label
+    #[arg(long, alias = "color-label", value_name = "TEXT")]
+    colour_label: Option<String>,
+    /// The ends of the x axis, such as -1,1
+    #[arg(long, value_name = "LOW,HIGH", value_parser = range, allow_hyphen_values = true)]
+    x_range: Option<[f64; 2]>,
+    /// The ends of the y axis
+    #[arg(long, value_name = "LOW,HIGH", value_parser = range, allow_hyphen_values = true)]
+    y_range: Option<[f64; 2]>,
+    /// The ends of the colour bar
+    #[arg(long, alias = "color-range", value_name = "LOW,HIGH", value_parser = range, allow_hyphen_values = true)]
+    colour_range: Option<[f64; 2]>,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+fn points(text: &str) -> Result<f64, &'static str> {
+    text.trim_end_matches("pt").trim().parse().map_err(|_| "give a number of points, such as 8")
+}
+
+fn range(text: &str) -> Result<[f64; 2], &'static str> {
+    let ends = text.split([',', ':']).map(|end| end.trim().parse().ok()).collect_array();
+    let [Some(low), Some(high)] = ends.unwrap_or_default() else {
+        return Err("give two numbers, such as -1,1");
+    };
+    Ok([low, high])
+}
+
+impl Plot {
+    pub fn execute(self) -> Result<String> {
+        let control = self.machine.control()?;
+        let format = self.out.as_deref().map(Format::of).transpose()?;
+        let folder = Folder::read_only(&self.dir)?;
+        catch_signals(&control)?;
+        let analysis = analyse(&folder, &control)?;
+        let report = control.install(|| {
+            let findings = Findings::of(&analysis, &control)?;
+            Report::of(&analysis, findings, self.bounds.as_deref(), &control)
+        })?;
+        let (Some(name), Some(out), Some(format)) = (self.figure, self.out, format) else {
+            return Ok(report.plots().iter().map(|plot| &plot.name).join("\n"));
+        };
+        let look = Look {
+            width: self.width,
+            font_size: self.font_size,
+            dpi: self.dpi,
+            columns: self.columns,
+            title: self.title,
+            subtitle: self.subtitle,
+            x_label: self.x_label,
+            y_label: self.y_label,
+            colour_label: self.colour_label,
+            x_range: self.x_range,
+            y_range: self.y_range,
+            colour_range: self.colour_range,
+        };
+        write_file(&out, look.draw(&report.plot(&name)?.figure, format)?)?;
+        Ok(format!("Figure: {}", out.display()))
+    }
+}
+
+/// Writes nothing, and holds no more than one run at a time.
+fn analyse(folder: &Folder, control: &Control) -> Result<Analysis> {
+    let plan = folder.plan()?;
+    let schedule = Schedule::of(&plan, Some(folder), control)?;
+    let mut tally = Tally::new(&plan, &schedule);
+    for run in folder.runs_of(&plan, control)? {
+        let run = run?;
+        if schedule.includes(&run) {
+            tally.add(&run);
+        }
+    }
+    Ok(Analysis { cells: tally.finish(), plan, schedule, manifest: folder.manifest.clone() })
+}
