@@ -87,7 +87,7 @@ impl Canvas {
 
     /// Lines with ticks, which share their halo.
     pub fn stroke_ticked(&mut self, paths: &[impl AsRef<[Point]>], ticks: &[[Point; 2]], pen: Pen) {
-        let fine = Pen { width: 1.2, dashes: &[], ..pen };
+        let fine = Pen { width: 0.65 * pen.width, dashes: &[], ..pen };
         self.halo(ticks, fine);
         self.stroke(paths, pen);
         self.core(ticks, fine);
@@ -95,7 +95,7 @@ impl Canvas {
 
     fn halo(&mut self, paths: &[impl AsRef<[Point]>], pen: Pen) {
         if let Some(colour) = pen.halo {
-            self.core(paths, Pen { colour, width: pen.width + 1.7, ..pen });
+            self.core(paths, Pen { colour, width: pen.width + (1.15 * pen.width).min(1.7), ..pen });
         }
     }
 

@@ -4,6 +4,7 @@ use crate::frame::Frame;
 use crate::geometry::Rect;
 use crate::plot::group_size;
 use crate::ruler::{X, Y};
+use crate::text::Font;
 use crate::{Axis, Figure, Panel, Scale};
 
 const LONGEST_NAME: f64 = 230.0;
@@ -43,12 +44,19 @@ impl<'a> Grid<'a> {
     fn fitted(figure: &'a Figure, columns: usize, width: f64) -> Self {
         const ATTEMPTS: usize = 12;
         let natural = figure.plot_size(columns);
-        let has_rows = figure.panels.iter().any(|p| matches!(p.y.scale, Scale::Categories(_)));
+        let longest_name = LONGEST_NAME.min(0.42 * width);
+        let rows = |panel: &Panel| {
+            let Scale::Categories(names) = &panel.y.scale else { return None };
+            let is_wrapped = names.iter().any(|name| Font::SMALL.width(name) > longest_name);
+            let line = if is_wrapped { 30.0 } else { 15.0 };
+            Some(names.len() as f64 * (11.0 * group_size(panel) as f64 + 6.0).max(line))
+        };
+        let rows = figure.panels.iter().filter_map(rows).reduce(f64::max);
         let at = |across: f64| {
             // Narrow panels are nearly square, so that their labels fit along their sides.
             let height = (across * natural[Y] / natural[X]).max((0.95 * across).min(150.0));
-            let size = [across, if has_rows { natural[Y] } else { height.round() }];
-            Self::new(figure, columns, size, LONGEST_NAME.min(0.42 * width))
+            let height = rows.map_or(height, |rows| rows.max(0.6 * across).min(natural[Y]));
+            Self::new(figure, columns, [across, height.round()], longest_name)
         };
         // The margins depend on the labels, and those on the size.
         let mut grid = at((width / columns as f64).floor());

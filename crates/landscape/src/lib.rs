@@ -49,7 +49,12 @@ pub trait Landscape: Send + Sync {
 
     /// A distance such that no point whose *first* coordinate is farther than it from 0 evaluates
     /// below `value`, rounding included. It lets a diverging run be finished in one dimension.
-    fn reach(&self, _value: f64) -> f64 {
+    fn reach(&self, value: f64) -> f64 {
+        self.radius(value)
+    }
+
+    /// The same for a point's Euclidean distance from 0, which a rotation keeps.
+    fn radius(&self, _value: f64) -> f64 {
         f64::INFINITY
     }
 }

@@ -72,7 +72,10 @@ impl Plot<'_> {
         let phase = 0.15 + 0.1 * (overlay.style % 8) as f64;
         let ticks = ticked.flat_map(|part| ticks_on_the_left(part, phase));
         let ticks: Vec<_> = ticks.filter(|tick| self.area.contains(tick[1])).collect();
-        self.canvas.stroke_ticked(&parts, &ticks, Pen::of_overlay(overlay.style));
+        // Finer in a small panel, so as not to hide its cells.
+        let pen = Pen::of_overlay(overlay.style);
+        let width = pen.width * (self.area.width() / 240.0).clamp(0.6, 1.0);
+        self.canvas.stroke_ticked(&parts, &ticks, Pen { width, ..pen });
     }
 
     fn visible_parts(&self, paths: &[Polyline]) -> Vec<Polyline> {

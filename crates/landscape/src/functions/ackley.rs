@@ -40,7 +40,7 @@ impl Function for Ackley {
     }
 
     /// Inverts the funnel, which levels off at 20.
-    fn reach(&self, value: f64) -> f64 {
+    fn radius(&self, value: f64) -> f64 {
         let depth = 1.0 - value.max(0.0) / 20.0 - 1e-12;
         if depth > 0.0 { -5.05 * self.dims.sqrt() * libm::log(depth) } else { f64::INFINITY }
     }

@@ -3,7 +3,7 @@ use std::f64::consts::PI;
 use lanes::math::cos_pi;
 use lanes::prelude::*;
 
-use super::{Builtin, Function, blockwise, reach_of_squares, squares};
+use super::{Builtin, Function, blockwise, radius_of_squares, squares};
 
 pub const BUILTIN: Builtin = Builtin {
     name: "griewank",
@@ -41,7 +41,7 @@ impl Function for Griewank {
         wanted.select(bowl + (product - 1.0).abs(), bowl)
     }
 
-    fn reach(&self, value: f64) -> f64 {
-        reach_of_squares(4000.0 * value)
+    fn radius(&self, value: f64) -> f64 {
+        radius_of_squares(4000.0 * value)
     }
 }

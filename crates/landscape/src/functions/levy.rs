@@ -3,7 +3,7 @@ use std::f64::consts::FRAC_1_PI;
 use lanes::math::sin_pi_squared;
 use lanes::prelude::*;
 
-use super::{Builtin, Function, blockwise, reach_of_squares};
+use super::{Builtin, Function, blockwise, radius_of_squares};
 
 pub const BUILTIN: Builtin = Builtin {
     name: "levy",
@@ -16,12 +16,14 @@ pub const BUILTIN: Builtin = Builtin {
     goal: |_| 0.01,
     optimum: 1.0,
     optimum_is_global: true,
-    construct: |dims| blockwise(Levy, dims),
+    construct: |dims| blockwise(Levy { dims: dims as f64 }, dims),
 };
 
 /// Computed in u = (x − 1)/4, which is the usual w less 1, as Σu² plus ripples that are never
 /// negative.
-struct Levy;
+struct Levy {
+    dims: f64,
+}
 
 #[inline(always)]
 fn load_u<S: Simd>(simd: S, x: &[f64]) -> S::f64s {
@@ -51,7 +53,7 @@ impl Function for Levy {
         wanted.select(bowl + ripple.mul_add_precise(10.0, ends), bowl)
     }
 
-    fn reach(&self, value: f64) -> f64 {
-        2.0 + 4.0 * reach_of_squares(value)
+    fn radius(&self, value: f64) -> f64 {
+        2.0 * self.dims.sqrt() + 4.0 * radius_of_squares(value)
     }
 }

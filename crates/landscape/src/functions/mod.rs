@@ -63,7 +63,12 @@ pub trait Function: Send + Sync {
     fn block<S: Simd>(&self, simd: S, x: &[f64], ceiling: S::f64s) -> S::f64s;
 
     /// See [`Landscape::reach`].
-    fn reach(&self, _value: f64) -> f64 {
+    fn reach(&self, value: f64) -> f64 {
+        self.radius(value)
+    }
+
+    /// See [`Landscape::radius`].
+    fn radius(&self, _value: f64) -> f64 {
         f64::INFINITY
     }
 }
@@ -103,6 +108,10 @@ impl<F: Function> Landscape for Blockwise<F> {
     fn reach(&self, value: f64) -> f64 {
         self.function.reach(value)
     }
+
+    fn radius(&self, value: f64) -> f64 {
+        self.function.radius(value)
+    }
 }
 
 /// Σx² of a block.
@@ -116,7 +125,7 @@ pub fn squares<S: Simd>(simd: S, x: &[f64]) -> S::f64s {
     sum
 }
 
-/// The reach of a function that is at least Σx², with room for rounding.
-fn reach_of_squares(value: f64) -> f64 {
+/// The radius of a function that is at least Σx², with room for rounding.
+fn radius_of_squares(value: f64) -> f64 {
     1.01 * value.max(0.0).sqrt() + 1e-100
 }

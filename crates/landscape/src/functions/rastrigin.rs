@@ -1,7 +1,7 @@
 use lanes::math::sin_pi_squared;
 use lanes::prelude::*;
 
-use super::{Builtin, Function, blockwise, reach_of_squares, squares};
+use super::{Builtin, Function, blockwise, radius_of_squares, squares};
 
 pub const BUILTIN: Builtin = Builtin {
     name: "rastrigin",
@@ -33,7 +33,7 @@ impl Function for Rastrigin {
         wanted.select(ripple.mul_add_precise(20.0, bowl), bowl)
     }
 
-    fn reach(&self, value: f64) -> f64 {
-        reach_of_squares(value)
+    fn radius(&self, value: f64) -> f64 {
+        radius_of_squares(value)
     }
 }

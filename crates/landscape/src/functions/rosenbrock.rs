@@ -1,6 +1,6 @@
 use lanes::prelude::*;
 
-use super::{Builtin, Function, blockwise, reach_of_squares};
+use super::{Builtin, Function, blockwise, radius_of_squares};
 
 pub const BUILTIN: Builtin = Builtin {
     name: "rosenbrock",
@@ -11,10 +11,12 @@ pub const BUILTIN: Builtin = Builtin {
     goal: |dims| dims as f64,
     optimum: 1.0,
     optimum_is_global: true,
-    construct: |dims| blockwise(Rosenbrock, dims),
+    construct: |dims| blockwise(Rosenbrock { dims: dims as f64 }, dims),
 };
 
-struct Rosenbrock;
+struct Rosenbrock {
+    dims: f64,
+}
 
 impl Function for Rosenbrock {
     #[inline(always)]
@@ -32,6 +34,11 @@ impl Function for Rosenbrock {
     }
 
     fn reach(&self, value: f64) -> f64 {
-        2.0 + reach_of_squares(value)
+        2.0 + radius_of_squares(value)
+    }
+
+    /// The offsets hold all coordinates but the last, which stays near its neighbour's square.
+    fn radius(&self, value: f64) -> f64 {
+        self.dims.sqrt() + 2.0 * radius_of_squares(value) + self.reach(value) * self.reach(value)
     }
 }

@@ -28,7 +28,7 @@ impl Function for SchafferF6 {
     }
 
     /// The troughs lie on 0.5 − 0.5/(1 + 0.001 s)², which rounds to 0.5 beyond |x| = 1e6.
-    fn reach(&self, value: f64) -> f64 {
+    fn radius(&self, value: f64) -> f64 {
         if value < 0.499 {
             200.0
         } else if value <= 0.5 {

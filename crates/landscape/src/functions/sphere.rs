@@ -1,6 +1,6 @@
 use lanes::prelude::*;
 
-use super::{Builtin, Function, blockwise, reach_of_squares, squares};
+use super::{Builtin, Function, blockwise, radius_of_squares, squares};
 
 pub const BUILTIN: Builtin = Builtin {
     name: "sphere",
@@ -22,7 +22,7 @@ impl Function for Sphere {
         squares(simd, x)
     }
 
-    fn reach(&self, value: f64) -> f64 {
-        reach_of_squares(value)
+    fn radius(&self, value: f64) -> f64 {
+        radius_of_squares(value)
     }
 }

@@ -1,6 +1,6 @@
 use lanes::prelude::*;
 
-use super::{Builtin, Function, blockwise, reach_of_squares};
+use super::{Builtin, Function, blockwise, radius_of_squares};
 
 pub const BUILTIN: Builtin = Builtin {
     name: "zakharov",
@@ -34,7 +34,7 @@ impl Function for Zakharov {
         bowl + square.mul_add_precise(square, square)
     }
 
-    fn reach(&self, value: f64) -> f64 {
-        reach_of_squares(value)
+    fn radius(&self, value: f64) -> f64 {
+        radius_of_squares(value)
     }
 }

@@ -10,6 +10,8 @@ pub struct Moved {
     origin: Vec<f64>,
     optimum: Vec<f64>,
     rotation: Option<Panels>,
+    /// The length of `origin`.
+    offset: f64,
 }
 
 impl Moved {
@@ -19,6 +21,7 @@ impl Moved {
             inner,
             origin: transform.origin.clone(),
             optimum: transform.optimum.clone(),
+            offset: transform.origin.iter().map(|x| x * x).sum::<f64>().sqrt(),
             rotation: transform.rotation.as_ref().map(|rows| Panels::new(rows, dims)),
         }
     }
@@ -67,10 +70,10 @@ impl Landscape for Moved {
         self.copies() * layout.padded() * layout.dims + self.inner.scratch_len(layout)
     }
 
-    /// After a rotation the first coordinate alone says nothing about the inner one.
+    /// After a rotation, a far first coordinate says only that the inner point is far.
     fn reach(&self, value: f64) -> f64 {
         match self.rotation {
-            Some(_) => f64::INFINITY,
+            Some(_) => 1.01 * (self.inner.radius(value) + self.offset + self.optimum[0].abs()),
             None => 1.01 * (self.inner.reach(value) + self.origin[0].abs() + self.optimum[0].abs()),
         }
     }

@@ -90,6 +90,11 @@ fn no_point_beyond_the_reach_of_a_value_scores_below_it() {
             if value.is_finite() {
                 let reach = landscape.reach(value.next_up());
                 assert!(point[0].abs() <= reach, "{name}: {value} at {point:?}, beyond {reach}");
+                let (length, radius) = (
+                    point.iter().fold(0.0, |sum, x| x.hypot(sum)),
+                    landscape.radius(value.next_up()),
+                );
+                assert!(length <= radius, "{name}: {value} at {point:?}, beyond {radius}");
             }
         }
     }
@@ -100,7 +105,8 @@ fn the_reach_of_a_goal_is_finite_unless_nothing_is_known() {
     for (name, builtin, landscape) in forms() {
         let known = name.contains("fenced")
             || name.contains("everything")
-            || builtin.optimum_is_global && (name.contains("bare") || name.contains("shifted"));
+            || builtin.optimum_is_global
+                && ["bare", "shifted", "rotated"].iter().any(|form| name.contains(form));
         assert_eq!(landscape.reach((builtin.goal)(DIMS)).is_finite(), known, "{name}");
     }
 }

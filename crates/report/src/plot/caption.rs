@@ -16,12 +16,18 @@ pub struct Caption<'a> {
     analysis: &'a Analysis,
     algorithms: &'a [AlgorithmEntry],
     problems: &'a [ProblemEntry],
+    tells_dims: bool,
 }
 
 impl<'a> Caption<'a> {
     pub fn of(analysis: &'a Analysis) -> Self {
         let experiment = &analysis.plan.experiment;
-        Self { analysis, algorithms: experiment.given_algorithms(), problems: &experiment.problems }
+        Self {
+            analysis,
+            algorithms: experiment.given_algorithms(),
+            problems: &experiment.problems,
+            tells_dims: true,
+        }
     }
 
     pub fn for_algorithm(self, entry: usize) -> Self {
@@ -30,6 +36,11 @@ impl<'a> Caption<'a> {
 
     pub fn for_problem(self, entry: usize) -> Self {
         Self { problems: &self.analysis.plan.experiment.problems[entry..=entry], ..self }
+    }
+
+    /// For a figure whose titles have the dimensions.
+    pub fn without_dims(self) -> Self {
+        Self { tells_dims: false, ..self }
     }
 
     /// What is fixed of the algorithms and of the problems, the runs and the budget.
@@ -78,7 +89,7 @@ impl<'a> Caption<'a> {
         };
         let dims = landscapes.iter().flat_map(|entry| &entry.dims).all_equal_value().ok();
         let forms = [
-            dims.map(|dims| format!("{dims}-D")),
+            dims.filter(|_| self.tells_dims).map(|dims| format!("{dims}-D")),
             having("shifted", |entry| entry.shifts == [true]),
             having("rotated", |entry| entry.rotations == [true]),
         ];
@@ -89,6 +100,7 @@ impl<'a> Caption<'a> {
 /// Such as "ω = 0.7". A space that cannot break keeps each on one line.
 fn terms(entry: &AlgorithmEntry, with_defaults: bool) -> Vec<String> {
     let algorithm = &entry.algorithm;
+    let defaults = algorithm.defaults();
     let term = |key: &str, values: &[Value]| {
         let parameter = algorithm.parameter(key).filter(|parameter| entry.heeds(parameter))?;
         let sets = algorithm.alias(key).map(|alias| alias.sets.join(" = "));
@@ -98,7 +110,7 @@ fn terms(entry: &AlgorithmEntry, with_defaults: bool) -> Vec<String> {
                 .map(|sets| format!("{sets} = {}", parameter.symbol));
         };
         let is_a_wall = key == Boundary::PARAMETER.key && value != Boundary::PARAMETER.default;
-        let is_told = value != parameter.default
+        let is_told = value != defaults.get(key).unwrap_or(parameter.default)
             || (with_defaults && (value.number().is_some() || is_a_wall));
         is_told.then(|| format!("{} = {value}", sets.as_deref().unwrap_or(parameter.symbol)))
     };

@@ -79,7 +79,8 @@ impl Maps<'_> {
         let mut cells = views.iter().flat_map(|view| &view.facet.cells);
         let negative = cells.any(|placed| measure.of(&self.analysis.cells[placed.cell]) < 0.0);
         let Sheet { axes, has_hidden_draws, .. } = views[0].sheet;
-        let mut caption = Caption::of(self.analysis).for_algorithm(self.sweep.algorithm);
+        let mut caption =
+            Caption::of(self.analysis).for_algorithm(self.sweep.algorithm).without_dims();
         if let Ok(problem) = views.iter().map(|view| view.sheet.problem).all_equal_value() {
             caption = caption.for_problem(problem);
         }
@@ -181,10 +182,10 @@ fn shows_anything(analysis: &Analysis, measure: Measure, views: &[View<'_>]) -> 
 fn problem_title(analysis: &Analysis, sheet: &Sheet) -> String {
     match &analysis.plan.problems[analysis.plan.problems_of(sheet.problem)] {
         [problem, others @ ..]
-            if problem.goal.is_finite()
-                && others.iter().all(|other| other.dims == problem.dims) =>
+            if others.iter().all(|other| other.dims == problem.dims)
+                && problem.goal.is_finite() =>
         {
-            format!("{}, {}-D, goal {}", problem.label, problem.dims, number(problem.goal))
+            format!("{}, {}-D, goal\u{a0}{}", problem.label, problem.dims, number(problem.goal))
         }
         _ => analysis.plan.experiment.problems[sheet.problem].label().into(),
     }

@@ -41,6 +41,7 @@ impl Landscape for Counting {
 pub enum Form {
     Plain,
     Shifted,
+    Rotated,
     Typed,
     TypedAndShifted,
 }
@@ -49,10 +50,11 @@ pub fn landscape_in(form: Form, builtin: &Builtin, domain: &Domain, rng: &mut Rn
     let dims = domain.dims();
     let typed = || Formula::parse(builtin.formula).unwrap().build(dims).unwrap();
     let optimum = vec![builtin.optimum; dims];
-    let shift = Transform::draw(Seed(rng.random()), domain, &optimum, true, false);
+    let rotate = matches!(form, Form::Rotated);
+    let shift = Transform::draw(Seed(rng.random()), domain, &optimum, true, rotate);
     let inner = match form {
         Form::Plain => builtin.build(dims),
-        Form::Shifted => shift.apply(builtin.build(dims)),
+        Form::Shifted | Form::Rotated => shift.apply(builtin.build(dims)),
         Form::Typed => typed(),
         Form::TypedAndShifted => shift.apply_confined(typed()),
     };
@@ -89,7 +91,8 @@ fn random_pso(rng: &mut Rng) -> Pso {
 fn it_changes_no_record_at_any_level_or_form_of_landscape() {
     let mut rng = Seed(1).rng();
     for level in available_levels() {
-        for form in [Form::Plain, Form::Shifted, Form::Typed, Form::TypedAndShifted] {
+        for form in [Form::Plain, Form::Shifted, Form::Typed, Form::TypedAndShifted, Form::Rotated]
+        {
             let mut cut_short = Vec::new();
             for (trial, builtin) in BUILTINS.iter().cycle().take(750).enumerate() {
                 let dims = rng.random_range(builtin.min_dims..6);
