@@ -120,12 +120,14 @@ class Race:
         rounds = [[timer() for timer in timers] for _ in range(self.rounds)]
         return [min(times) for times in zip(*rounds, strict=True)]
 
-    def grid(self, landscape: str, threads: int = 1, runs: int = 5, algorithm: str = PSO) -> float:
+    def grid(
+        self, landscape: str, threads: int = 1, runs: int = 5, algorithm: str = PSO, head: str = ""
+    ) -> float:
         """CPU seconds of the whole command, from the experiment file to cells.csv."""
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "grid.toml")
             entries = f"[[algorithm]]\n{algorithm}\n{GRID}\n[[landscape]]\n{landscape}"
-            file.write_text(f"runs={runs}\n{entries}")
+            file.write_text(f"runs={runs}\n{head}\n{entries}")
             options = [f"--threads={threads}", "--no-report", f"--out={folder}/out"]
             return cpu_seconds([self.binaries / "sweep", "run", file, *options])[0]
 
@@ -283,8 +285,12 @@ class Race:
         rows: dict[str, Callable[[str], float]] = {
             "the landscape as a formula": typed,
             "PSO as a rule": lambda name: self.grid(f"name='{name}'", algorithm=PSO_AS_A_RULE),
+            "with `curves`": lambda name: self.grid(f"name='{name}'", head="curves=true"),
+            "shifted and rotated": lambda name: self.grid(
+                f"name='{name}'\nshift=true\nrotate=true"
+            ),
         }
-        return self.relative("cost, built-in = 1", rows, lambda name: self.grid(f"name='{name}'"))
+        return self.relative("cost, plain = 1", rows, lambda name: self.grid(f"name='{name}'"))
 
     def threads(self) -> str:
         def elapsed(threads: int) -> float:

@@ -6,6 +6,7 @@ import os
 from functools import partial
 from numbers import Integral
 from pathlib import Path
+from typing import Any
 
 from . import _native
 from ._draft import Changes, Experiment, draft_of

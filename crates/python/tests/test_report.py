@@ -244,8 +244,10 @@ def test_the_protocol_is_fit_for_a_paper(report):
 
 
 def test_the_page_shows_no_folder_of_its_author(report):
-    rows = [f"{k},{k % 7},{k // 20}" for k in range(40)]
-    Path("table.csv").write_text("\n".join(["a,b,class", *rows]))
+    rows = [f"p{k},{k},{k % 7},{k // 20}" for k in range(40)]
+    Path("table.csv").write_text("\n".join(["id,a,b,class", *rows]))
     dataset = {"path": str(Path("table.csv").absolute()), "nested": 0}
     page, _ = report({"runs": 1, "iterations": 2, "algorithm": "bba", "dataset": dataset})
     assert "table.csv" in page.content() and str(Path.cwd()) not in page.content()
+    protocol = section(page, "Protocol")
+    assert "row id" in protocol and "--keep" not in protocol

@@ -36,7 +36,7 @@ const TERMS: &[(&str, &str)] = &[
     ),
     (
         "order2",
-        "`order2` is the region where its variance converges too. It is the cautious choice.",
+        "`order2` is the region where a frozen member's mean and variance both converge. It is the cautious choice.",
     ),
     (
         "almost_sure",

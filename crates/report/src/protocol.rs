@@ -133,7 +133,7 @@ fn overall(analysis: &Analysis) -> String {
         .filter(|method| !method.is_empty());
     format!(
         "Results are from sweep {} (numerics version {}), with {seeds}; they are the same, bit for \
-         bit, on any number of threads. {} Runs were independent, with a budget of \
+         bit, on any number of threads. {} Each run had random numbers of its own, and a budget of \
          {budget}. {}",
         analysis.manifest.version,
         analysis.manifest.numerics,
@@ -265,6 +265,11 @@ fn landscape(entries: &[&LandscapeEntry], runs: u32) -> String {
     )
 }
 
+/// A stored note may end by naming a flag, which is for the author and not for a paper.
+fn without_advice(note: &str) -> &str {
+    note.rsplit_once("; ").filter(|(_, end)| end.contains(" --")).map_or(note, |(fact, _)| fact)
+}
+
 fn dataset(entry: &DatasetEntry, facts: &DatasetFacts, runs: u32) -> String {
     let scoring = &entry.scoring;
     let nested = match scoring.nested.min(runs) {
@@ -291,7 +296,7 @@ fn dataset(entry: &DatasetEntry, facts: &DatasetFacts, runs: u32) -> String {
         if scoring.cyclic { "cyclic" } else { "stratified, shuffled" },
         scoring.c,
         scoring.gamma.map_or("1/k for k chosen features".into(), |gamma| gamma.to_string()),
-        facts.notes.iter().map(|note| format!(" Note: {note}.")).join(""),
+        facts.notes.iter().map(|note| format!(" Note: {}.", without_advice(note))).join(""),
         facts.sha256.join(", "),
     )
 }

@@ -40,7 +40,7 @@ use std::sync::{Arc, LazyLock};
 pub use algorithm::{Algorithm, Conflict, Setting};
 pub use boundary::{Boundary, VelocityAtWall};
 pub use evaluator::Evaluator;
-pub use optimiser::{Foresight, Optimiser, Restraint, Search};
+pub use optimiser::{Coasting, Foresight, Optimiser, Restraint, Search};
 pub use outcome::{COLLAPSED_BELOW, DIVERGED_ABOVE, Fate, Outcome};
 pub use parameter::{Alias, Kind, MAX_PARTICLES, Parameter, Value, kept_word, kept_words};
 pub use start::{Init, VelocityInit};

@@ -62,6 +62,20 @@ pub trait Search {
     fn foresee(&mut self, _iteration: u64, _evaluator: &Evaluator<'_>) -> Option<Foresight> {
         None
     }
+
+    /// What lets a run whose spread is observed use [`Self::foresee`] too.
+    fn coasting(&mut self) -> Option<&mut dyn Coasting> {
+        None
+    }
+}
+
+/// A search after its end was foreseen, when no best can change any more.
+pub trait Coasting {
+    /// Makes the moves of a step, and evaluates nothing.
+    fn coast(&mut self, iteration: u64, evaluator: &Evaluator<'_>);
+
+    /// Whether no later move can change the spread.
+    fn has_final_spread(&self, evaluator: &Evaluator<'_>) -> bool;
 }
 
 /// The rest of a run in which no best changes, and nor does the size of the population.

@@ -41,7 +41,7 @@ impl View<'_> {
     }
 }
 
-/// Watches a run. A watched run is never cut short by [`Search::foresee`].
+/// Watches a run. It sees every iteration, unless the task [says otherwise](Task::observes_curves).
 pub type Observer<'a> = &'a mut dyn FnMut(&View<'_>);
 
 /// How a run ended.
@@ -97,6 +97,9 @@ pub struct Task<'a> {
     pub watch_fate: bool,
     /// Whether to stop once the record is certain. Turn it off for a noisy function.
     pub early_stop: bool,
+    /// Whether the observer reads only the best and the spread. It is then not shown the iterations
+    /// in which neither can change any more, but for the last.
+    pub observes_curves: bool,
     pub level: Level,
     pub cancel: Option<&'a AtomicBool>,
 }
@@ -115,6 +118,7 @@ impl<'a> Task<'a> {
             stop_at_goal: true,
             watch_fate: false,
             early_stop: true,
+            observes_curves: false,
             level: Level::new(),
             cancel: None,
         }
@@ -226,7 +230,9 @@ impl Progress<'_> {
         mut observer: Option<Observer<'_>>,
     ) -> Result<Option<Fate>, Halt> {
         let task = self.task;
-        let may_foresee = task.early_stop && observer.is_none();
+        let may_coast = task.observes_curves && self.search.coasting().is_some();
+        let may_foresee = task.early_stop && (observer.is_none() || may_coast);
+        let mut foreseen = None;
         loop {
             let evaluations = self.evaluator.evaluations();
             if self.goal.is_none() && self.evaluator.best() < task.goal {
@@ -257,16 +263,31 @@ impl Progress<'_> {
             if may_foresee
                 && self.iteration > 0
                 && self.iteration.is_multiple_of(FORESIGHT_INTERVAL)
-                && let Some(foresight) = self.search.foresee(self.iteration, &self.evaluator)
             {
-                self.skip_to_the_end(foresight);
-                return Ok(Some(foresight.fate));
+                foreseen =
+                    foreseen.or_else(|| self.search.foresee(self.iteration, &self.evaluator));
+                if let Some(foresight) = foreseen
+                    && (observer.is_none() || self.has_final_spread())
+                {
+                    self.skip_to_the_end(foresight);
+                    if let Some(observer) = observer {
+                        observer(&self.view(None));
+                    }
+                    return Ok(Some(foresight.fate));
+                }
             }
             if task.is_cancelled() {
                 return Err(Halt::Cancelled);
             }
             self.iteration += 1;
-            self.search.step(self.iteration, &mut self.evaluator)?;
+            if let Some(foresight) = foreseen
+                && let Some(search) = self.search.coasting()
+            {
+                search.coast(self.iteration, &self.evaluator);
+                self.evaluator.charge(next_evaluations - evaluations, foresight.resting as u64);
+            } else {
+                self.search.step(self.iteration, &mut self.evaluator)?;
+            }
             if self.evaluator.evaluations() == evaluations {
                 if task.is_cancelled() {
                     return Err(Halt::Cancelled);
@@ -287,6 +308,10 @@ impl Progress<'_> {
             domain: self.task.domain,
             is_ended: Cell::new(false),
         }
+    }
+
+    fn has_final_spread(&mut self) -> bool {
+        self.search.coasting().is_some_and(|search| search.has_final_spread(&self.evaluator))
     }
 
     fn skip_to_the_end(&mut self, foresight: Foresight) {

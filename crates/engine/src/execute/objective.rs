@@ -154,7 +154,9 @@ impl Runnable for Objective {
         let observer: Option<Observer<'_>> =
             if cell.curves || is_sampled { Some(&mut observe) } else { None };
         let instance = self.instance(run);
-        let task = self.task(&instance, cell.limits, context);
+        // The observer of a costly function also shows that the run is alive.
+        let observes_curves = !is_sampled && !self.nature.is_costly;
+        let task = Task { observes_curves, ..self.task(&instance, cell.limits, context) };
         let record = self.carry_out(task, &*cell.optimiser, cell.seed(run), observer, context)?;
         context.done.fetch_add(1, Ordering::Relaxed);
         let goal = record.goal_iteration.zip(record.goal_evaluations);

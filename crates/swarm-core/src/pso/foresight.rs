@@ -71,6 +71,19 @@ impl Swarm<'_> {
         Some(Foresight { fate, resting: self.resting(simd, evaluator) })
     }
 
+    /// Whether all particles are settled, or so many are not finite that the median one is.
+    #[inline(always)]
+    pub(super) fn is_settled_or_lost<S: Simd>(&self, simd: S, evaluator: &Evaluator<'_>) -> bool {
+        let mut are_settled = true;
+        let mut lost = 0;
+        for (block, x) in self.x.chunks_exact(self.x.layout().block_len()).enumerate() {
+            are_settled &= self.settled(simd, block, evaluator).all_true();
+            let is_padding = load(simd, &evaluator.own_values()[block * S::f64s::LEN..]).is_nan();
+            lost += (!all_finite(simd, x) & !is_padding).to_bitmask().count_ones() as usize;
+        }
+        are_settled || 2 * lost >= self.x.layout().count
+    }
+
     /// How many particles are settled and finite.
     #[inline(always)]
     fn resting<S: Simd>(&self, simd: S, evaluator: &Evaluator<'_>) -> usize {

@@ -7,7 +7,7 @@ use lanes::{MAX_WIDTH, Seed, Streams, Xoshiro};
 use super::{Pso, Weights};
 use crate::boundary::Confiner;
 use crate::topology::Informants;
-use crate::{Evaluator, Foresight, Init, Search, Task, start};
+use crate::{Coasting, Evaluator, Foresight, Init, Search, Task, start};
 
 /// Iterations between two sweeps for negligible velocities.
 const FLUSH_INTERVAL: u64 = 64;
@@ -163,5 +163,20 @@ impl Search for Swarm<'_> {
 
     fn foresee(&mut self, iteration: u64, evaluator: &Evaluator<'_>) -> Option<Foresight> {
         dispatch!(self.task.level, simd => self.look_ahead(simd, iteration, evaluator))
+    }
+
+    fn coasting(&mut self) -> Option<&mut dyn Coasting> {
+        Some(self)
+    }
+}
+
+impl Coasting for Swarm<'_> {
+    /// An escape is foreseen only where there is no boundary.
+    fn coast(&mut self, iteration: u64, evaluator: &Evaluator<'_>) {
+        self.fly(iteration, evaluator);
+    }
+
+    fn has_final_spread(&self, evaluator: &Evaluator<'_>) -> bool {
+        dispatch!(self.task.level, simd => self.is_settled_or_lost(simd, evaluator))
     }
 }

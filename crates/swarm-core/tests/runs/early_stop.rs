@@ -7,7 +7,7 @@ use lanes::{Rng, Seed, available_levels};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use swarm_core::pso::{Pso, Topology};
-use swarm_core::{Boundary, Fate, Outcome, Task, VelocityAtWall};
+use swarm_core::{Boundary, Fate, Outcome, Task, VelocityAtWall, View};
 
 /// Counts the iterations that are really made.
 pub struct Counting(Box<dyn Landscape>, AtomicU64);
@@ -120,6 +120,32 @@ fn it_changes_no_record_at_any_level_or_form_of_landscape() {
             assert!(rests > 13 && escapes > 125, "{form:?} has {rests} rests, {escapes} escapes");
         }
     }
+}
+
+#[test]
+fn it_changes_no_curve() {
+    let mut rng = Seed(2).rng();
+    let mut cut_short = 0;
+    for (trial, builtin) in BUILTINS.iter().cycle().take(1500).enumerate() {
+        let domain = Domain::cube(builtin.domain, rng.random_range(builtin.min_dims..6));
+        let form = *[Form::Plain, Form::Rotated, Form::Typed].choose(&mut rng).unwrap();
+        let landscape = landscape_in(form, builtin, &domain, &mut rng);
+        let pso = random_pso(&mut rng);
+        let task = Task::new(&landscape, &domain, rng.random_range(20..2500));
+        let run = |observes_curves| {
+            let mut curve = Vec::new();
+            // An iteration that is not shown is like the next that is.
+            let mut observe = |view: &View<'_>| {
+                curve.resize(view.iteration as usize + 1, [view.evaluator.best(), view.spread()]);
+            };
+            let task = Task { observes_curves, ..task };
+            (task.run(&pso, Seed(trial as u64), Some(&mut observe)).unwrap(), curve)
+        };
+        let quick = run(true);
+        cut_short += usize::from(landscape.iterations() <= quick.0.iterations);
+        assert!(quick == run(false), "{pso:?} on {}, {form:?}", builtin.name);
+    }
+    assert!(cut_short > 400, "{cut_short}");
 }
 
 #[test]
