@@ -1,6 +1,8 @@
 //! What a figure is made of: panels, their axes, and one colour scale.
 
 use crate::Layer;
+use crate::ruler::extent;
+use crate::span::Span;
 
 /// A grid of panels that share one colour bar and one legend.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +21,18 @@ pub struct Figure {
 impl Figure {
     pub fn new(title: impl Into<String>, panels: Vec<Panel>) -> Self {
         Self { title: title.into(), panels, ..Self::default() }
+    }
+
+    /// The least and the greatest finite coordinate of its data along x, and along y.
+    pub fn extents(&self) -> [Option<[f64; 2]>; 2] {
+        [0, 1].map(|side| {
+            let layers = self
+                .panels
+                .iter()
+                .flat_map(|panel| panel.layers.iter().map(move |layer| (panel, layer)));
+            let span = Span::around(layers.flat_map(|(panel, layer)| extent(panel, layer, side)))?;
+            Some([span.low, span.high])
+        })
     }
 
     /// Whether it would show nothing but axes and "no data".

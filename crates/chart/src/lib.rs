@@ -57,4 +57,4 @@ pub use layer::{
     Bars, Boxes, Cells, Dots, Intervals, Layer, Line, Overlay, Polyline, Style, Vertical,
 };
 pub use page::Page;
-pub use text::FONT_LICENCE;
+pub use text::{FONT_LICENCE, missing_letter};

@@ -194,7 +194,7 @@ pub fn category_side(panel: &Panel) -> usize {
 }
 
 /// The values that the axis `side` must hold.
-fn extent(panel: &Panel, layer: &Layer, side: usize) -> Vec<f64> {
+pub fn extent(panel: &Panel, layer: &Layer, side: usize) -> Vec<f64> {
     let by_category = |count: usize, values: &[f64]| {
         if side == category_side(panel) { vec![-0.5, count as f64 - 0.5] } else { values.to_vec() }
     };

@@ -73,6 +73,11 @@ impl Font {
 /// The licence of the built-in DejaVu font, which must go with any program that embeds it.
 pub const FONT_LICENCE: &str = include_str!("../../../LICENSE-DEJAVU");
 
+/// The first letter of the text that the built-in font cannot draw.
+pub fn missing_letter(text: &str) -> Option<char> {
+    printable(text).find(|&letter| face(false).charmap().map(letter).is_none())
+}
+
 /// Regular and bold.
 pub fn font_files() -> [&'static [u8]; 2] {
     [dejavu::sans::regular(), dejavu::sans::bold()]

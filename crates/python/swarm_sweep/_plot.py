@@ -52,22 +52,24 @@ class Plot:
         `width` is in mm, or a text such as "3.3in". `font_size` is in points. An empty text
         removes a title or a label, and `bounds=[]` all the bounds.
         """
-        wishes = {
-            "width": _given(str, width),
-            "font_size": _given(float, font_size),
-            "dpi": _given(float, dpi),
-            "columns": _given(int, columns),
-            "title": _given(str, title),
-            "subtitle": _given(str, subtitle),
-            "x_label": _given(str, x_label),
-            "y_label": _given(str, y_label),
-            "colour_label": _given(str, colour_label),
-            "x_range": _given(_ends, x_range),
-            "y_range": _given(_ends, y_range),
-            "colour_range": _given(_ends, colour_range),
+        wishes: dict[str, tuple[Callable[[Any], Any], Any]] = {
+            "width": (str, width),
+            "font_size": (float, font_size),
+            "dpi": (float, dpi),
+            "columns": (int, columns),
+            "title": (str, title),
+            "subtitle": (str, subtitle),
+            "x_label": (str, x_label),
+            "y_label": (str, y_label),
+            "colour_label": (str, colour_label),
+            "x_range": (_ends, x_range),
+            "y_range": (_ends, y_range),
+            "colour_range": (_ends, colour_range),
         }
-        look = {key: wish for key, wish in wishes.items() if wish is not None}
-        names = bounds.split(",") if isinstance(bounds, str) else _given(list, bounds)
+        look = {key: _read(key, *wish) for key, wish in wishes.items() if wish[1] is not None}
+        if isinstance(bounds, str):
+            bounds = bounds.split(",")
+        names = None if bounds is None else list(bounds)
         file = Path(path).expanduser()
         is_plain = not look and names is None
         if is_plain and file.suffix.lower() == ".svg":
@@ -103,6 +105,9 @@ class Plot:
 class Plots(dict[str, Plot]):
     """Figures by name. In a notebook it shows them all."""
 
+    def __missing__(self, name: str) -> Plot:
+        raise KeyError(f"there is no figure {name}; the choices are {', '.join(self)}")
+
     def _repr_html_(self) -> str:
         return "".join(map(as_html, self.values()))
 
@@ -111,11 +116,14 @@ def as_html(plot: Plot) -> str:
     return f"<figure>{plot.svg}<figcaption>{html.escape(plot.name)}</figcaption></figure>"
 
 
-def _given(convert: Callable[[Any], Any], value: object) -> Any:
-    return None if value is None else convert(value)
+def _read(key: str, convert: Callable[[Any], Any], value: object) -> Any:
+    try:
+        return convert(value)
+    except (TypeError, ValueError):
+        wanted = "two numbers, such as (-1, 1)" if convert is _ends else "a number"
+        raise ValueError(f"`{key}` is {value!r}; give {wanted}") from None
 
 
 def _ends(ends: Sequence[float]) -> list[float]:
-    if isinstance(ends, str) or len(ends) != 2:
-        raise ValueError(f"a range is {ends!r}; give two numbers, such as (-1, 1)")
-    return [float(end) for end in ends]
+    low, high = ends
+    return [float(low), float(high)]

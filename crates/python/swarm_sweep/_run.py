@@ -103,11 +103,11 @@ def load(dir: str | os.PathLike[str], threads: int | None = None) -> Results:
 
 
 def plot(
-    dir: str | os.PathLike[str], figure: str, out: str | os.PathLike[str], **options: Any
+    dir: str | os.PathLike[str] | Results, figure: str, out: str | os.PathLike[str], **options: Any
 ) -> None:
-    """Draw one figure of a folder into a file, as `sweep plot` does. See `Plot.save`."""
-    results = _native.load(Path(dir).expanduser(), None)
-    Plot(figure, partial(results.figure, figure)).save(out, **options)
+    """Draw one figure of a folder or of results into a file, as `sweep plot` does. See `Plot.save`."""
+    results = dir if isinstance(dir, Results) else load(dir)
+    Plot(figure, partial(results._native.figure, figure)).save(out, **options)
 
 
 def thread_count(threads: object) -> int | None:

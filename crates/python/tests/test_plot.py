@@ -35,7 +35,8 @@ def test_a_pdf_has_its_width_its_fonts_and_no_image():
     fonts = output("pdffonts", "map.pdf").splitlines()[2:]
     assert len(fonts) == 2 and all(re.search("yes +yes +yes", font) for font in fonts)
     assert not output("pdfimages", "-list", "map.pdf").splitlines()[2:]
-    assert "Where ω ≥ ¾" in output("pdftotext", "map.pdf", "-")
+    text = output("pdftotext", "map.pdf", "-")
+    assert "Where ω ≥ ¾" in text and "pso on sphere" in text
     sizes = output("pdftohtml", "-xml", "-zoom", "1", "-stdout", "map.pdf")
     assert min(map(int, re.findall(r'<fontspec [^>]*size="(\d+)"', sizes))) == 9
 
@@ -80,6 +81,10 @@ def test_a_figure_states_its_settings():
         ({"dpi": 1e6}, "resolution cannot be"),
         ({"x_range": (1, 0)}, "the lower first"),
         ({"x_range": 3 * [0]}, "give two numbers"),
+        ({"x_range": (0, None)}, "`x_range` is"),
+        ({"y_range": (8, 9)}, "has no data; give one that meets 0.5 to 3.5"),
+        ({"title": "漢"}, "font has no 漢"),
+        ({"columns": 0}, "give 1 or more"),
         ({"bounds": "lou"}, "no bound lou here; give luo,"),
     ],
 )

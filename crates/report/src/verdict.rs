@@ -133,6 +133,7 @@ fn refuting(refutation: &Refutation, contrary: &Words, all: &str, analysis: &Ana
         Showing::Runs { against, runs, interval } => {
             let set_aside = match significant - counter_examples {
                 0 => String::new(),
+                1 => " (1 of these is no fair test, and does not count)".into(),
                 cells => {
                     format!(" ({} of these are no fair test, and do not count)", grouped(cells))
                 }
@@ -159,7 +160,9 @@ pub fn doubting(doubt: Doubt, verdict: &Verdict, analysis: &Analysis) -> String 
         Doubt::Restrained(Restraint::Undefined) => "the rule gives NaN",
         Doubt::OtherProblem => "the rule reads the dimensions or the range, which the theory fixes",
         Doubt::NoFiniteValue => "most runs never found a finite value",
-        Doubt::NearTheEdge => "so near the edge of stability, divergence takes a longer budget",
+        Doubt::NearTheEdge => {
+            "the setting is near the edge of stability, where divergence takes a longer budget"
+        }
         Doubt::FateUnseen => "runs that met the goal were not seen at the end of their budget",
         Doubt::GoalNeverReached => {
             "no search reached that landscape's goal, which may be out of reach"

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use chart::{Figure, Page, Scale};
+use chart::{Figure, Page, Palette, Scale, missing_letter};
 use engine::text::number;
 use engine::{Error, Result};
+use itertools::Itertools;
 use serde::Deserialize;
 
 const FONT_SIZE: f64 = 8.0;
@@ -61,6 +62,13 @@ impl Look {
 
     /// The contents of the file.
     pub fn draw(&self, figure: &Figure, format: Format) -> Result<Vec<u8>> {
+        let texts = [&self.title, &self.subtitle, &self.x_label, &self.y_label, &self.colour_label];
+        let missing = texts.into_iter().flatten().find_map(|text| missing_letter(text));
+        if let Some(letter) = missing.filter(|_| format != Format::Svg) {
+            return Err(Error::input(format!(
+                "the built-in font has no {letter}; leave it out, or save an .svg file"
+            )));
+        }
         let figure = self.applied_to(figure.clone())?;
         let page = self.page()?;
         let drawing = page.map_or_else(|| figure.render(), |page| figure.render_on(page));
@@ -95,8 +103,16 @@ impl Look {
         let replace = |text: &mut String, with: &Option<String>| {
             with.iter().for_each(|with| text.clone_from(with));
         };
+        if self.title.is_some() {
+            // It names the algorithm and the problem, which define the figure too.
+            let parts = [&figure.title, &figure.subtitle];
+            figure.subtitle = parts.iter().filter(|part| !part.is_empty()).join("; ");
+        }
         replace(&mut figure.title, &self.title);
         replace(&mut figure.subtitle, &self.subtitle);
+        if self.columns == Some(0) {
+            return Err(Error::input("a row cannot have 0 columns; give 1 or more"));
+        }
         figure.columns = self.columns.unwrap_or(figure.columns);
         for panel in &mut figure.panels {
             let x = ("x", &mut panel.x, &self.x_label, self.x_range);
@@ -106,10 +122,21 @@ impl Look {
                 axis.range = checked(name, range, &axis.scale)?.or(axis.range);
             }
         }
+        let ranges = [("x", self.x_range), ("y", self.y_range)];
+        for ((name, range), extent) in ranges.into_iter().zip(figure.extents()) {
+            if let (Some([low, high]), Some([least, most])) = (range, extent)
+                && (high < least || low > most)
+            {
+                let [least, most] = [least, most].map(number);
+                return Err(Error::input(format!(
+                    "the {name} range {low} to {high} has no data; give one that meets {least} to {most}"
+                )));
+            }
+        }
         if let Some(colour) = &mut figure.colour {
             replace(&mut colour.label, &self.colour_label);
             let scale = match &colour.palette {
-                chart::Palette::Classes(names) => Scale::Categories(names.clone()),
+                Palette::Classes(names) => Scale::Categories(names.clone()),
                 _ if colour.log => Scale::Log,
                 _ => Scale::Linear,
             };
