@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
-use feature_select::{FoldOrder, Folds, Missing, ReadOptions, Scorer, Svm, Table};
+use feature_select::{FoldOrder, Folds, Grouping, Missing, ReadOptions, Scorer, Svm, Table};
 
 const BALLOONS: &str =
     "adult+stretch.data adult-stretch.data yellow-small+adult-stretch.data yellow-small.data";
@@ -13,7 +13,14 @@ fn words(text: &str) -> Vec<String> {
 }
 
 fn options(target: &str) -> ReadOptions {
-    ReadOptions { target: Some(target.into()), missing: Missing::Drop, ..ReadOptions::default() }
+    // The reference counts put each row in a fold by its position alone.
+    let group = Grouping::None;
+    ReadOptions {
+        target: Some(target.into()),
+        missing: Missing::Drop,
+        group,
+        ..ReadOptions::default()
+    }
 }
 
 fn read(files: &str, options: &ReadOptions) -> Table {

@@ -105,7 +105,7 @@ def load(dir: str | os.PathLike[str], threads: int | None = None) -> Results:
 def plot(
     dir: str | os.PathLike[str] | Results, figure: str, out: str | os.PathLike[str], **options: Any
 ) -> None:
-    """Draw one figure of a folder or of results into a file, as `sweep plot` does. See `Plot.save`."""
+    """Draw a figure of a folder or of results, as `sweep plot` does. See `Plot.save`."""
     results = dir if isinstance(dir, Results) else load(dir)
     Plot(figure, partial(results._native.figure, figure)).save(out, **options)
 
