@@ -7,6 +7,7 @@ from ._objective import Objective
 __all__ = [
     "VERSION",
     "Draft",
+    "Figure",
     "Results",
     "estimate",
     "export",
