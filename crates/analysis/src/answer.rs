@@ -90,6 +90,11 @@ impl<'a> Answer<'a> {
         })
     }
 
+    /// That of the problem's [leading cell](Self::leading_cell).
+    pub fn leading(analysis: &'a Analysis, problem: usize) -> Option<Self> {
+        Self::of(analysis, Self::leading_cell(analysis, problem)?)
+    }
+
     /// The cell that answers for a problem: the best of the first algorithm entry.
     pub fn leading_cell(analysis: &Analysis, problem: usize) -> Option<usize> {
         let mut blocks = analysis.plan.blocks_on(problem);

@@ -136,20 +136,16 @@ impl Evidence {
         let sites: Vec<Site> = grid.into_par_iter().map(site).collect::<Result<_>>()?;
         let options =
             variant.options.iter().map(|(parameter, value)| format!("{} = {value}", parameter.key));
-        let held = entry
-            .swept()
-            .filter(|(key, _)| entry.algorithm.bears_on_stability(key) && !keys.contains(key));
-        let held =
-            held.filter_map(|(key, values)| Some(format!("{key} = {}", values.listed().first()?)));
-        let label = [entry.label.clone()].into_iter().chain(held).chain(options).join(", ");
-        let others =
-            entry.swept().filter(|(key, _)| !keys.contains(key)).filter_map(|(key, values)| {
-                let is_option = variant.options.iter().any(|(parameter, _)| parameter.key == *key);
-                let first = values.listed().first()?;
-                (is_option || entry.algorithm.bears_on_stability(key))
-                    .then(|| format!("{key} = {first}"))
-            });
-        let subject = [entry.label.clone()].into_iter().chain(others).join(", ");
+        let named_with = |is_told: &dyn Fn(&str) -> bool| {
+            let held = entry.swept().filter(|(key, _)| !keys.contains(key) && is_told(key));
+            let held = held
+                .filter_map(|(key, values)| Some(format!("{key} = {}", values.listed().first()?)));
+            [entry.label.clone()].into_iter().chain(held).join(", ")
+        };
+        let is_read = |key: &str| entry.algorithm.bears_on_stability(key);
+        let is_option = |key: &str| variant.options.iter().any(|(option, _)| option.key == key);
+        let label = [named_with(&is_read)].into_iter().chain(options).join(", ");
+        let subject = named_with(&|key| is_read(key) || is_option(key));
         let says_anything = sites.iter().any(|site| site.radii.are_informative());
         Ok(says_anything.then_some(Self { algorithm, subject, label, plane, axes, sites }))
     }

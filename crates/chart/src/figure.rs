@@ -23,16 +23,12 @@ impl Figure {
         Self { title: title.into(), panels, ..Self::default() }
     }
 
-    /// The least and the greatest finite coordinate of its data along x, and along y.
-    pub fn extents(&self) -> [Option<[f64; 2]>; 2] {
-        [0, 1].map(|side| {
-            let layers = self
-                .panels
-                .iter()
-                .flat_map(|panel| panel.layers.iter().map(move |layer| (panel, layer)));
-            let span = Span::around(layers.flat_map(|(panel, layer)| extent(panel, layer, side)))?;
-            Some([span.low, span.high])
-        })
+    /// The least and the greatest finite coordinate of its data: along x for side 0, and y for 1.
+    pub fn extent(&self, side: usize) -> Option<[f64; 2]> {
+        let values = self.panels.iter().flat_map(|panel| {
+            panel.layers.iter().flat_map(move |layer| extent(panel, layer, side))
+        });
+        Span::around(values).map(|span| [span.low, span.high])
     }
 
     /// Whether it would show nothing but axes and "no data".

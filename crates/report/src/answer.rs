@@ -124,7 +124,7 @@ pub(crate) fn cautions(answer: &Answer<'_>) -> Vec<String> {
 
 /// What `sweep select --json` prints, for the first problem. None if that has no runs.
 pub fn to_json(analysis: &Analysis) -> Option<Value> {
-    let answer = Answer::of(analysis, Answer::leading_cell(analysis, 0)?)?;
+    let answer = Answer::leading(analysis, 0)?;
     let Answer { facts, plain, balanced, usage, .. } = &answer;
     let ends = |[low, share, high]: [f64; 3]| (!share.is_nan()).then_some([low, high]);
     let names = |keeps: fn(&&Kept<'_>) -> bool| {

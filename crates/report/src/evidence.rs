@@ -42,7 +42,7 @@ pub fn add(
             document.notes.extend((0..evidence.sites.len()).map(|at| note(evidence, at)));
         }
         let mut map =
-            |design| document.show(figures::map(design, evidence, prefix, first_note, overlays));
+            |design| document.show([figures::map(design, evidence, prefix, first_note, overlays)]);
         let blocks = if evidence.axes.len() == 1 {
             let lines = document.show([figures::lines(analysis, evidence, prefix, overlays)]);
             vec![

@@ -86,7 +86,7 @@ impl Report {
             return Ok(Self::of_race(analysis, findings));
         }
         let presentation = presentation::of(analysis);
-        let mut overlays = Overlays::of(bounds.as_deref());
+        let mut overlays = Overlays::of(bounds);
         let mut document = Document::default();
         status::add(&mut document, analysis);
         practice::add(&mut document, analysis);

@@ -167,15 +167,14 @@ fn axis(evidence: &Evidence, side: usize) -> Axis {
     scale_of(evidence.axes[side].parameter.label, &evidence.axes[side].values)
 }
 
-/// For evidence on two axes. None if it has nothing to show. Its sites' tooltips have the ids from
-/// `first_note` on.
+/// For evidence on two axes. Its sites' tooltips have the ids from `first_note` on.
 pub fn map(
     design: Design,
     evidence: &Evidence,
     prefix: &str,
     first_note: u32,
     overlays: &mut Overlays,
-) -> Option<Plot> {
+) -> Plot {
     let edges = edges(evidence, design.shows, overlays);
     let panel = |&(title, read): &Reading| {
         let cells = Cells {
@@ -197,7 +196,7 @@ pub fn map(
         columns: if panels.len() == 4 { 2 } else { panels.len().min(3) },
         ..Figure::new(design.title, panels)
     };
-    (!figure.panels.is_empty()).then(|| Plot::new(&[prefix, design.name], figure))
+    Plot::new(&[prefix, design.name], figure)
 }
 
 /// For evidence on one axis: the frozen member beside the real swarms.

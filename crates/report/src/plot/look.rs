@@ -123,8 +123,9 @@ impl Look {
             }
         }
         let ranges = [("x", self.x_range), ("y", self.y_range)];
-        for ((name, range), extent) in ranges.into_iter().zip(figure.extents()) {
-            if let (Some([low, high]), Some([least, most])) = (range, extent)
+        for (side, (name, range)) in ranges.into_iter().enumerate() {
+            if let Some([low, high]) = range
+                && let Some([least, most]) = figure.extent(side)
                 && (high < least || low > most)
             {
                 let [least, most] = [least, most].map(number);

@@ -38,7 +38,6 @@ struct Known {
 }
 
 /// Remembers the curves, since every map of a sweep shows the same ones.
-#[derive(Default)]
 pub struct Overlays {
     /// The names of the bounds to draw, in place of each figure's usual ones.
     chosen: Option<Vec<String>>,
@@ -46,8 +45,8 @@ pub struct Overlays {
 }
 
 impl Overlays {
-    pub fn of(chosen: Option<&[String]>) -> Self {
-        Self { chosen: chosen.map(Vec::from), known: Vec::new() }
+    pub fn of(chosen: Option<Vec<String>>) -> Self {
+        Self { chosen, known: Vec::new() }
     }
 
     pub fn are_chosen(&self) -> bool {

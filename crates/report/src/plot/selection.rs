@@ -18,7 +18,7 @@ const MOST_FEATURES: usize = 30;
 pub fn frequency(analysis: &Analysis, problem: usize) -> Option<Plot> {
     let facts = &analysis.plan.datasets[problem];
     let [of_folds, of_runs] = analysis.feature_usage(problem);
-    let leading = Answer::of(analysis, Answer::leading_cell(analysis, problem)?)?;
+    let leading = Answer::leading(analysis, problem)?;
     let times = |feature: usize| of_folds.times[feature] + of_runs.times[feature];
     let place = |&feature: &usize| {
         let rank = leading.kept.iter().position(|kept| kept.name == facts.features[feature]);

@@ -88,6 +88,7 @@ impl Score {
         })?;
 
         let sizes = table.class_sizes(&table.all_rows());
+        let is_balanced = scoring.is_balanced(&table);
         let line = |(list, predicted): (&String, Vec<usize>)| {
             let right =
                 (0..rows).filter(|&row| predicted[row] == table.labels()[row]).collect_vec();
@@ -97,7 +98,7 @@ impl Score {
                 "correct" => right.len(),
                 "accuracy" => right.len() as f64 / rows as f64,
             ];
-            if scoring.is_balanced(&table) {
+            if is_balanced {
                 let found = table.class_sizes(&right).into_iter().zip(&sizes);
                 let recalls: f64 = found.map(|(found, &all)| found as f64 / all as f64).sum();
                 row.extend(row!["balanced_accuracy" => recalls / sizes.len() as f64]);

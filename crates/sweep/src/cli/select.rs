@@ -78,8 +78,7 @@ impl Select {
         let (analysis, mut summary) = conclude(&folder, true, &control)?;
         let lost = || Error::Failure("the folder has lost its runs; run the command again".into());
         if let Some(file) = &self.write_table {
-            let answer =
-                Answer::leading_cell(&analysis, 0).and_then(|cell| Answer::of(&analysis, cell));
+            let answer = Answer::leading(&analysis, 0);
             let ProblemEntry::Dataset(entry) = &analysis.plan.experiment.problems[0] else {
                 return Err(lost());
             };
